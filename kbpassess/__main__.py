@@ -1,0 +1,3 @@
+from kbpassess.cli import main
+
+main(prog_name="kbpassess")

@@ -1,0 +1,1 @@
+"""Entities and their mentions, free of Django."""

@@ -1,0 +1,1 @@
+"""Slot filling: pooling, ranking and scoring, free of Django."""

@@ -1,0 +1,76 @@
+"""What differs between the years of TAC slot filling, apart from the order of columns."""
+
+from dataclasses import dataclass
+
+from validation.records import Response, Span, Verdict
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    """A judgment of provenance that a key holds beside the verdict. It never changes a score."""
+
+    name: str
+    label: str
+    choices: dict[str, str]
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    year: int
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def verdicts(self) -> tuple[Verdict, ...]:
+        """The verdicts that this year's key can hold."""
+        return tuple(verdict for verdict in Verdict if self.year >= 2013 or verdict is not Verdict.IGNORED)
+
+    def identify(self, response: Response) -> tuple[str, ...]:
+        """Return what the official scorer matches on. Responses that agree on it are judged once."""
+        if self.year <= 2012:
+            return response[:4]
+        if self.year == 2013:
+            return response
+        return (*response[:3], _sort_spans(response.filler_offsets), _sort_spans(response.justification_offsets))
+
+    def default_marks(self, response: Response, verdict: Verdict) -> dict[str, str]:
+        """Return the marks that follow from a verdict unless the assessor says otherwise."""
+        code = {Verdict.WRONG: "W", Verdict.IGNORED: "I"}.get(verdict, "C")
+        marks = {mark.name: code for mark in self.marks}
+        if "filler" in marks and verdict is Verdict.INEXACT:
+            marks["filler"] = "X"
+        if self.year == 2013 and code != "I" and response.slot.endswith(":alternate_names"):
+            given = {"entity": response.entity_offsets, "justification": response.justification_offsets}
+            marks |= {name: "0" for name, offsets in given.items() if not offsets}
+        return marks
+
+    def cite(self, query: str, slot: str, filler: str, *, at: Span, entity: Span, justification: Span) -> Response:
+        """Build a response with its provenance spelled as this year's runs spell it."""
+        if self.year <= 2011:
+            return Response(query, slot, filler, at.docid)
+        pattern = {2012: "{1}:{2}", 2013: "{1}-{2}"}.get(self.year, "{0}:{1}-{2}")
+        mention = pattern.format(*entity) if self.year == 2013 else ""
+        return Response(query, slot, filler, at.docid, pattern.format(*at), mention, pattern.format(*justification))
+
+
+def _sort_spans(offsets: str) -> str:
+    return ",".join(sorted(offsets.split(","))) if "," in offsets else offsets
+
+
+_MENTION = {"C": "correct", "X": "inexact", "W": "wrong"}
+_JUSTIFICATION = Mark(
+    "justification", "Justification", {"C": "correct", "S": "too short", "L": "too long", "W": "wrong"}
+)
+
+LAYOUTS = {
+    layout.year: layout
+    for layout in (
+        Layout(2010),
+        Layout(2011),
+        Layout(2012, (Mark("justification", "Justification", {"C": "correct", "S": "inexact", "W": "wrong"}),)),
+        Layout(
+            2013,
+            (_JUSTIFICATION, Mark("filler", "Filler mention", _MENTION), Mark("entity", "Entity mention", _MENTION)),
+        ),
+        Layout(2014, (_JUSTIFICATION,)),
+    )
+}

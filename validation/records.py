@@ -1,0 +1,104 @@
+"""The values that readers, the pool, the scorer and the database pass to one another."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+Pair = tuple[str, str]
+"""A query id and a slot name. The responses to one pair make a kit."""
+
+_SPAN = re.compile(r"(?:(.+):)?(\d{1,9})[-:](\d{1,9})", re.ASCII)
+
+
+class Verdict(StrEnum):
+    """Judgments of a filler, strongest first, as the 2013 and 2014 scorers rank them."""
+
+    CORRECT = "correct"
+    REDUNDANT = "redundant"
+    IGNORED = "ignored"
+    INEXACT = "inexact"
+    WRONG = "wrong"
+
+
+RIGHT = frozenset({Verdict.CORRECT, Verdict.REDUNDANT})
+"""The verdicts that say the filler is a true answer, and so need an equivalence class."""
+
+
+class Span(NamedTuple):
+    """Characters `beg` to `end` of a document, both included."""
+
+    docid: str
+    beg: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    id: str
+    name: str
+    entity_type: str
+    docid: str = ""
+    beg: int | None = None
+    end: int | None = None
+    nodeid: str = ""
+    ignore: tuple[str, ...] = ()
+
+
+class Response(NamedTuple):
+    """A filler with its provenance.
+
+    Offsets stay text, trimmed and never repaired, because scorers match them as text: `80:87` in 2012,
+    `80-87,90-95` in 2013, `D1:80-87` in 2014, and empty where the run or its year gives none.
+    In 2014, `docid` is the document of the first filler span.
+    """
+
+    query: str
+    slot: str
+    filler: str
+    docid: str
+    filler_offsets: str = ""
+    entity_offsets: str = ""
+    justification_offsets: str = ""
+
+    @property
+    def pair(self) -> Pair:
+        return self.query, self.slot
+
+    def spans(self, offsets: str) -> list[Span]:
+        """Return the usable spans in one of the offset fields. `0 0` is how runs say that they have none."""
+        matches = (_SPAN.fullmatch(part.strip()) for part in offsets.split(","))
+        spans = (Span(match[1] or self.docid, int(match[2]), int(match[3])) for match in matches if match)
+        return [span for span in spans if span.beg <= span.end and span.end > 0]
+
+
+class RunLine(NamedTuple):
+    """One response as one run gave it. `candidate` is column 3 where that is a per-line id."""
+
+    response: Response
+    confidence: float | None = None
+    candidate: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """A system's answers in file order, without its NIL lines."""
+
+    name: str
+    team: str
+    lines: list[RunLine]
+
+
+@dataclass(frozen=True, slots=True)
+class KeyRow:
+    """A judged response.
+
+    `eclass` numbers its equivalence class within the kit, 0 for none. `marks` holds the judgments of its
+    provenance as letters, by the names in `Layout.marks`.
+    """
+
+    response: Response
+    verdict: Verdict
+    eclass: int = 0
+    marks: Mapping[str, str] = field(default_factory=dict)
