@@ -1,0 +1,69 @@
+"""Source documents. They are cut out as raw text, because offsets count every character of their markup."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from kbpassess.formats import limits
+from kbpassess.formats.problems import BadInputError, Report, quote
+from kbpassess.formats.tables import parse_lines
+from kbpassess.formats.text import split_lines
+
+Document = tuple[str, str]
+"""An id and the text."""
+
+_TAG = re.compile(r"<doc(?:\s[^<>]*)?>|(</doc\s*>)", re.IGNORECASE)
+_ID_ATTRIBUTE = re.compile(r"""\sid\s*=\s*["']?([^"'>]*)""", re.IGNORECASE)
+_ID_ELEMENT = re.compile(r"<doc(?:id|no)>([^<]*)<", re.IGNORECASE)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_JSON_SHAPE = 'Write one object on each line, such as {"id": "D1", "text": "…"}.'
+
+
+def read_documents(text: str, file: str, report: Report) -> Iterator[tuple[int, Document]]:
+    """Yield each document with the line that it starts on, from LDC's markup or from JSON Lines."""
+    if text.lstrip().startswith(("{", "[")):
+        return parse_lines(split_lines(text), _parse_json, file, report)
+    if "\r\n" in text:
+        message = "Lines end in CR LF, which counts as two characters."
+        report.note(file, None, message, "If the runs counted one, convert the line ends to LF.")
+    return _cut_markup(text)
+
+
+def _cut_markup(text: str) -> Iterator[tuple[int, Document]]:
+    tags = _TAG.finditer(text)
+    line, position, found = 1, 0, False
+    for opening in tags:
+        line += text.count("\n", position, opening.start())
+        position = opening.start()
+        closing = next(tags, None)
+        if opening[1] or closing is None or not closing[1]:
+            message = "This </DOC> closes no document." if opening[1] else "The document that starts here never ends."
+            raise BadInputError(message, "Put each document between <DOC> and </DOC>.", line)
+        document = text[position : closing.end()]
+        match = _ID_ATTRIBUTE.search(opening[0]) or _ID_ELEMENT.search(document)
+        yield line, (_check_id(match[1] if match else "", line), document)
+        found = True
+    if not found:
+        raise BadInputError("The file holds no documents.", "Put each document between <DOC> and </DOC>.")
+
+
+def _parse_json(number: int, line: str) -> Document:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError) as error:
+        raise BadInputError("The line is not valid JSON.", _JSON_SHAPE) from error
+    match record:
+        case {"id": str() | int() as docid, "text": str(text)}:
+            if _UNSTORABLE.search(f"{docid}{text}"):
+                message = f"Document {quote(str(docid))} holds a NUL or half of a surrogate pair."
+                raise BadInputError(message, "Put a space in its place, so that offsets still hold.")
+            return _check_id(str(docid), number), text
+    raise BadInputError('The line has no "id" or no "text".', _JSON_SHAPE)
+
+
+def _check_id(docid: str, line: int) -> str:
+    docid = docid.strip()
+    if not 0 < len(docid) <= limits.ID_LENGTH:
+        message = f"The document has no id, or one of over {limits.ID_LENGTH} characters."
+        raise BadInputError(message, "Give it a short id, in markup as an id attribute or a <DOCID> element.", line)
+    return docid

@@ -1,0 +1,174 @@
+"""Reading an evaluation folder, an archive of one, or files picked one by one."""
+
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+
+from kbpassess.formats import limits
+from kbpassess.formats.contents import Contents
+from kbpassess.formats.documents import read_documents
+from kbpassess.formats.keys import KeyFile, read_key
+from kbpassess.formats.kinds import Kind, recognise_content, recognise_name
+from kbpassess.formats.pairs import read_known, read_pairs
+from kbpassess.formats.problems import BadInputError, Origin, Report, quote
+from kbpassess.formats.queries import read_queries
+from kbpassess.formats.runs import RunFile, name_team, read_run
+from kbpassess.formats.sources import Source, read_sources
+from kbpassess.formats.text import decode, split_lines
+from validation.layouts import LAYOUTS
+from validation.records import KeyRow, Pair, Query, Run, Verdict
+
+__all__ = ["Contents", "read_folder"]
+
+_EXPECTED = "Give TAC slot-filling queries, source documents, runs or a key."
+
+
+def read_folder(
+    path: Path,
+    *,
+    year: int | None = None,
+    without_key: bool = False,
+    without_documents: bool = False,
+    progress: Callable[[float, str], None] = lambda share, file: None,
+) -> Contents:
+    """Read everything at `path`. Bad input never raises: it goes into the report.
+
+    `year` is the layout that the evaluation already has. `progress` is told the share done and the file now being read.
+    """
+    unwanted = {kind for kind, off in ((Kind.KEY, without_key), (Kind.DOCUMENTS, without_documents)) if off}
+    collector = _Collector(unwanted)
+    for source in read_sources(path, collector.report, wanted=collector.wants):
+        progress(source.progress, source.name)
+        collector.add(source)
+    return collector.finish(path.name or str(path), year)
+
+
+class _Collector:
+    """Reads files in any order, and then settles what depends on all of them: the year and the names of runs."""
+
+    def __init__(self, unwanted: set[Kind]) -> None:
+        self._contents = Contents()
+        self.report = self._contents.report
+        self._unwanted = unwanted
+        self._found = False
+        self._unrelated: list[str] = []
+        self._queries: dict[str, Query] = {}
+        self._pairs: dict[Pair, Origin] = {}
+        self._runs: list[RunFile] = []
+        self._keys: list[KeyFile] = []
+        self._readers: dict[Kind, Callable[[str, str], None]] = {
+            Kind.QUERIES: self._add_queries,
+            Kind.DOCUMENTS: self._add_documents,
+            Kind.RUN: lambda text, file: self._runs.append(read_run(split_lines(text), file, self.report)),
+            Kind.KEY: lambda text, file: self._keys.append(read_key(split_lines(text), file, self.report)),
+            Kind.PAIRS: self._add_pairs,
+            Kind.KNOWN: self._add_known,
+        }
+
+    def wants(self, name: str) -> bool:
+        kind = recognise_name(name)
+        if kind is Kind.UNRELATED:
+            self._unrelated.append(name)
+        return kind is not Kind.UNRELATED and kind not in self._unwanted
+
+    def add(self, source: Source) -> None:
+        try:
+            kind = recognise_name(source.name) or recognise_content(source.name, source.data)
+            if kind is Kind.UNRELATED:
+                self._unrelated.append(source.name)
+            elif kind not in self._unwanted:
+                self._found = True
+                self._readers[kind](decode(source.data), source.name)
+        except BadInputError as error:
+            self.report.error(source.name, error.line, error.message, error.remedy)
+
+    def finish(self, name: str, year: int | None) -> Contents:
+        contents = self._contents
+        contents.year = _settle_year(year, self._runs, self._keys, self.report)
+        contents.queries = list(self._queries.values())
+        contents.pairs = list(self._pairs) or None
+        contents.pair_origins = list(self._pairs.values())
+        contents.key_files = [key.file for key in self._keys]
+        contents.key = [row for key in self._keys for _, row in key.rows]
+        contents.key_origins = [Origin(key.file, number) for key in self._keys for number, _ in key.rows]
+        _name_runs(self._runs, contents)
+        _warn_of_duplicates(contents)
+
+        complain = self.report.note if self._found else self.report.error
+        for file in self._unrelated:
+            complain(file, None, "This is not a file of an evaluation, so it was passed over.", _EXPECTED)
+        if not self._found and not self.report.failed:
+            self.report.error(name, None, "There is nothing to read here.", _EXPECTED)
+        return contents
+
+    def _add_queries(self, text: str, file: str) -> None:
+        for line, query in read_queries(text, file, self.report):
+            if query.id not in self._queries:
+                self._queries[query.id] = query
+                self._contents.query_origins.append(Origin(file, line))
+            elif self._queries[query.id] != query:
+                self.report.error(file, line, f"Two different queries have the id {query.id}.", "Keep one query.")
+
+    def _add_documents(self, text: str, file: str) -> None:
+        for line, (docid, document) in read_documents(text, file, self.report):
+            if self._contents.documents.setdefault(docid, document) != document:
+                message = f"Two different documents have the id {quote(docid)}."
+                self.report.error(file, line, message, "Keep the one that the runs' offsets refer to.")
+
+    def _add_pairs(self, text: str, file: str) -> None:
+        for line, pair in read_pairs(split_lines(text), file, self.report):
+            self._pairs.setdefault(pair, Origin(file, line))
+
+    def _add_known(self, text: str, file: str) -> None:
+        for line, known in read_known(split_lines(text), file, self.report):
+            self._contents.known.append(known)
+            self._contents.known_origins.append(Origin(file, line))
+
+
+def _settle_year(year: int | None, runs: list[RunFile], keys: list[KeyFile], report: Report) -> int | None:
+    """Take the evaluation's year, or else that of most files, and refuse the files of any other."""
+    files: list[RunFile | KeyFile] = [*keys, *runs]
+    if year is None and (votes := Counter(file.year for file in files if file.year)):
+        year = votes.most_common(1)[0][0]
+    # Runs of 2010 and 2011 look alike, so only a key can tell that the year is the later one.
+    if year == 2010 and any(key.year == 2011 for key in keys):
+        year = 2011
+    for file in files:
+        fits = file.year in (None, year) or (isinstance(file, RunFile) and (file.year, year) == (2010, 2011))
+        if not fits:
+            message = f"The file has the layout of {file.year}, but the evaluation has that of {year}."
+            report.error(file.file, None, message, "Keep each year's files in an evaluation of their own.")
+    return year
+
+
+def _name_runs(runs: list[RunFile], contents: Contents) -> None:
+    claims = Counter(run.run_id for run in runs)
+    for run in runs:
+        name = run.run_id if run.run_id and claims[run.run_id] == 1 else run.stem
+        if run.run_id and name != run.run_id:
+            message = f"Another file has the run id {quote(run.run_id)} too, so this run is named {quote(name)}."
+            contents.report.warn(run.file, None, message, "Give each run its own id in column 3.")
+        if max(len(name), *(len(line.candidate) for line in run.lines), 0) > limits.ID_LENGTH:
+            message = f"The run's name, or an id in column 3, has over {limits.ID_LENGTH} characters."
+            contents.report.error(run.file, None, message, "Shorten it.")
+        elif name in contents.run_files:
+            message = f"The run is named {quote(name)}, like the one in {contents.run_files[name]}."
+            contents.report.error(run.file, None, message, "Rename or remove one of the files.")
+        else:
+            contents.runs.append(Run(name, name_team(name), run.lines))
+            contents.run_files[name] = run.file
+            contents.run_line_numbers[name] = run.numbers
+
+
+def _warn_of_duplicates(contents: Contents) -> None:
+    """Point out key rows that stop the scorers before 2013: any repeat until 2011, and a conflicting one in 2012."""
+    year = contents.year
+    if year is None or year >= 2013:
+        return
+    first: dict[tuple[str, ...], tuple[KeyRow, Origin]] = {}
+    for row, origin in zip(contents.key, contents.key_origins, strict=True):
+        other, seen = first.setdefault(LAYOUTS[year].identify(row.response), (row, origin))
+        conflict = row.verdict is not other.verdict or (row.verdict is Verdict.CORRECT and row.eclass != other.eclass)
+        if other is not row and (conflict or year < 2012):
+            message = f"The response was already judged at {seen.file}:{seen.line}, which stops the official scorer."
+            contents.report.warn(*origin, message, "Keep one row. Until then the stronger judgment counts.")

@@ -1,0 +1,183 @@
+"""Slot-filling answer keys of 2010 to 2014."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+
+from kbpassess.formats.problems import BadInputError, Report, quote
+from kbpassess.formats.provenance import build_response_2014, check_response, find_bare_span
+from kbpassess.formats.tables import (
+    ANY,
+    ID,
+    PAIR,
+    SLOT,
+    Table,
+    clean_pair,
+    drop_heading,
+    explain_misfit,
+    parse_lines,
+    recognise_year,
+    split_pair,
+)
+from kbpassess.formats.text import BLANKS, Line
+from validation.layouts import LAYOUTS
+from validation.records import RIGHT, KeyRow, Response, Verdict
+
+# The columns of each year. `pair` is query:slot, `<name>_mark` is one of `Layout.marks`, and the names that
+# `Response` has mean what they mean there. `zero`, `pool`, `row` and `raw_filler` are written but never read.
+_COLUMNS = {
+    2010: "row query pool slot docid zero zero raw_filler filler eclass verdict",
+    2011: "row pair docid verdict eclass filler",
+    2012: "row pair docid verdict eclass filler zero filler_offsets justification_mark justification_offsets",
+    2013: "row pair docid filler filler_offsets entity_offsets justification_offsets"
+    " filler_mark entity_mark justification_mark verdict eclass",
+    2014: "row pair justification_offsets filler filler_offsets verdict justification_mark eclass",
+}
+COLUMNS = {year: tuple(names.split()) for year, names in _COLUMNS.items()}
+
+_NUMBERS = {"1": Verdict.CORRECT, "2": Verdict.REDUNDANT, "3": Verdict.INEXACT, "-1": Verdict.WRONG}
+_LETTERS = {
+    "C": Verdict.CORRECT,
+    "R": Verdict.REDUNDANT,
+    "X": Verdict.INEXACT,
+    "W": Verdict.WRONG,
+    "I": Verdict.IGNORED,
+}
+_VERDICTS = {2010: _NUMBERS, 2011: _NUMBERS, 2012: _NUMBERS, 2013: _LETTERS, 2014: _LETTERS}
+_MARKS: dict[int, dict[str, str]] = {2012: {"1": "C", "3": "S", "-1": "W"}}
+_UNJUDGED = "0"
+
+
+def _build_table(year: int) -> Table:
+    patterns = {"query": ID, "slot": SLOT, "pair": PAIR, "verdict": "|".join([*_VERDICTS[year], _UNJUDGED])}
+    return Table(f"a {year} key", tuple(patterns.get(name, ANY) for name in COLUMNS[year]), spaced=year == 2011)
+
+
+# Narrowest first, because empty fields at the end of a line let it fit wider layouts too.
+TABLES = {year: _build_table(year) for year in sorted(COLUMNS, key=lambda year: len(COLUMNS[year]))}
+
+_CLASS = re.compile(r"\d{1,9}", re.ASCII)
+_FIRST_SCORER_CLASS = 1_000_000
+_WIDTHS = "A key has 11 columns (2010), 6 (2011), 10 (2012), 12 (2013) or 8 (2014), in LDC's order."
+
+
+@dataclass(frozen=True, slots=True)
+class KeyFile:
+    """`year` is None for an empty file, which LDC ships where nothing was pooled. `rows` come with line numbers."""
+
+    file: str
+    year: int | None
+    rows: list[tuple[int, KeyRow]]
+
+
+def read_key(lines: list[Line], file: str, report: Report) -> KeyFile:
+    if not lines:
+        return KeyFile(file, None, [])
+    lines = drop_heading(lines, TABLES.values(), file, report)
+    year = recognise_year(lines, TABLES)
+    if year is None:
+        raise explain_misfit(lines[0], "a key", _WIDTHS)
+    return KeyFile(file, year, list(parse_lines(lines, partial(_parse_row, year, file, report), file, report)))
+
+
+def _parse_row(year: int, file: str, report: Report, number: int, line: str) -> KeyRow | None:
+    table = TABLES[year]
+    fields = table.split(line)
+    table.check(fields, line)
+    cells = dict(zip(COLUMNS[year], fields, strict=True))
+    if cells["verdict"] == _UNJUDGED:
+        report.warn(file, number, "The row's judgment is 0, so it was left out.", "It counts as not yet judged.")
+        return None
+    verdict = _VERDICTS[year].get(cells["verdict"].upper())
+    if verdict is None:
+        message = f"{quote(cells['verdict'])} is not a judgment of {year}."
+        raise BadInputError(message, f"Write one of {', '.join(_VERDICTS[year])}.")
+    right = verdict in RIGHT
+    if not _CLASS.fullmatch(cells["eclass"] if right else cells["eclass"].removeprefix("-")):
+        message = f"The class {quote(cells['eclass'])} is not a whole number, so the row was left out."
+        report.warn(file, number, message, "The official scorer skips it too. Write its class, or 0 for none.")
+        return None
+
+    response = _parse_response(cells, year)
+    check_response(response, year, file, number, report)
+    letters = _MARKS.get(year, {})
+    given = ((mark.name, cells[f"{mark.name}_mark"].upper()) for mark in LAYOUTS[year].marks)
+    marks = {name: letters.get(code, code) for name, code in given if code}
+    return KeyRow(response, verdict, int(cells["eclass"]) if right else 0, marks)
+
+
+def _parse_response(cells: Mapping[str, str], year: int) -> Response:
+    pair = split_pair(cells["pair"]) if "pair" in cells else clean_pair(cells["query"], cells["slot"])
+    if year == 2014:
+        return build_response_2014(pair, cells["filler"], cells["filler_offsets"], cells["justification_offsets"])
+    return Response(*pair, *[cells.get(name, "") for name in Response._fields[2:]])
+
+
+def write_key(rows: Iterable[KeyRow], year: int) -> Iterator[str]:
+    """Yield the key's lines. Rows must come grouped by pair, and `explain_unwritable` must have passed each."""
+    layout = LAYOUTS[year]
+    verdict_codes = {verdict: code for code, verdict in _VERDICTS[year].items()}
+    mark_codes = {letter: code for code, letter in _MARKS.get(year, {}).items()}
+    separator = " " if TABLES[year].spaced else "\t"
+    for pair, kit in groupby(rows, key=lambda row: row.response.pair):
+        for number, row in enumerate(kit, 1):
+            marks = {**layout.default_marks(row.response, row.verdict), **row.marks}
+            cells = {
+                **row.response._asdict(),
+                **{f"{name}_mark": mark_codes.get(letter, letter) for name, letter in marks.items()},
+                "row": str(number),
+                "pair": ":".join(pair),
+                "pool": "pool",
+                "zero": "0",
+                "raw_filler": row.response.filler,
+                "verdict": verdict_codes[row.verdict],
+                "eclass": str(row.eclass if row.verdict in RIGHT else 0),
+            }
+            yield separator.join(cells[name] for name in COLUMNS[year]) + "\n"
+
+
+# Each rule is the years that it binds, the test that a row fails, and why that matters.
+_RULES: tuple[tuple[range, Callable[[KeyRow], bool], str], ...] = (
+    (
+        range(2010, 2013),
+        lambda row: row.verdict is Verdict.IGNORED,
+        "Keys before 2013 have no judgment for an ignored response.",
+    ),
+    (
+        range(2010, 2015),
+        lambda row: any(character in field for field in row.response for character in "\t\r\n"),
+        "It holds a TAB or a line break, which would shift the key's columns.",
+    ),
+    (
+        range(2010, 2015),
+        lambda row: any(field != field.strip(BLANKS) for field in row.response),
+        "A field begins or ends with a space, and the scorer trims those of runs before it matches them.",
+    ),
+    (
+        range(2011, 2015),
+        lambda row: ":" in row.response.query or "," in row.response.query + row.response.slot,
+        "The scorer misreads a colon in a query id, and a comma in a query id or a slot name.",
+    ),
+    (
+        range(2010, 2012),
+        lambda row: not all(row.response[:4]) or " " in "".join((*row.response.pair, row.response.docid)),
+        "Before 2012 spaces separate columns, so no field may be empty and only the filler may hold one.",
+    ),
+    (
+        range(2014, 2015),
+        lambda row: find_bare_span(row.response) is not None,
+        "A span without offsets crashes the 2014 scorer.",
+    ),
+    (
+        range(2010, 2015),
+        lambda row: row.verdict in RIGHT and not 0 < row.eclass < _FIRST_SCORER_CLASS,
+        "A correct answer needs a class from 1 to 999,999, or the scorer may count one fact twice.",
+    ),
+)
+
+
+def explain_unwritable(row: KeyRow, year: int) -> str | None:
+    """Return why the row would stop or mislead that year's official scorer, or None if it is safe to write."""
+    return next((reason for years, fails, reason in _RULES if year in years and fails(row)), None)

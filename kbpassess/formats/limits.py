@@ -1,0 +1,24 @@
+"""How much is read. Each limit is far above a TAC pool, and keeps a bad file from exhausting the server."""
+
+from kbpassess.formats.problems import BadInputError, quote
+
+MEGABYTE = 2**20
+
+FILE_BYTES = 512 * MEGABYTE
+TOTAL_BYTES = 2048 * MEGABYTE
+FILES = 200_000
+NESTING = 6  # Layers of zip, tar and gzip around a file. A tgz is two.
+LINES = 5_000_000
+ID_LENGTH = 200
+FIELD_LENGTH = 10_000
+
+
+def check_lengths(*, ids: tuple[str, ...], fields: tuple[str, ...] = ()) -> None:
+    """Refuse values that the database's columns and indexes could not hold."""
+    for values, limit, what in ((ids, ID_LENGTH, "an id or a name"), (fields, FIELD_LENGTH, "a field")):
+        for value in values:
+            if len(value) > limit:
+                raise BadInputError(
+                    f"{quote(value)} has {len(value):,} characters, and the limit for {what} is {limit:,}.",
+                    "Shorten it, or look for a missing separator.",
+                )

@@ -1,0 +1,164 @@
+"""Slot-filling runs of 2010 to 2014."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import PurePosixPath
+
+from kbpassess.formats.problems import BadInputError, Report, quote
+from kbpassess.formats.provenance import build_response_2014, check_response
+from kbpassess.formats.tables import (
+    ANY,
+    ID,
+    SLOT,
+    Table,
+    clean_pair,
+    drop_heading,
+    explain_misfit,
+    parse_lines,
+    recognise_year,
+)
+from kbpassess.formats.text import Line
+from validation.records import Pair, Response, Run, RunLine
+
+_START = (ID, SLOT, ANY)
+_NUMBER = r"-?\d*"
+_RANGES = r"|0|[\d, ]*-[-\d, ]*"
+# Offsets and a confidence at the end of the filler give away a later run whose TABs became spaces.
+_FILLER_2010 = r"(?!.*\d[- ]\d+ +[01](?:\.\d+)?$)[^\t]+"
+
+# Narrowest first, because empty fields at the end of a line let it fit wider layouts too.
+TABLES = {
+    2010: Table("a 2010 run", (*_START, r"\S+", _FILLER_2010), spaced=True),
+    2014: Table("a 2014 run", (*_START, ANY, ANY, r"(?![-\d,]+\t)[^\t]*", ANY)),
+    2013: Table("a 2013 run", (*_START, r"\S*", ANY, _RANGES, _RANGES, _RANGES, ANY)),
+    2012: Table("a 2012 run", (*_START, r"\S*", ANY, _NUMBER, _NUMBER, _NUMBER, _NUMBER, ANY)),
+}
+NIL_LINE = Table("a line without an answer", (*_START, r"NIL(?: .*)?"), spaced=True)
+
+# From the fields after the run id to a response, and back.
+_READERS: dict[int, Callable[[Pair, list[str]], Response]] = {
+    2010: lambda pair, f: Response(*pair, f[1], f[0]),
+    2012: lambda pair, f: Response(*pair, f[1], f[0], _join_offsets(f[2], f[3]), "", _join_offsets(f[4], f[5])),
+    2013: lambda pair, f: Response(*pair, f[1], f[0], f[2], f[3], f[4]),
+    2014: lambda pair, f: build_response_2014(pair, f[1], f[2], f[0]),
+}
+_WRITERS: dict[int, Callable[[Response], tuple[str, ...]]] = {
+    2010: lambda r: (r.docid, r.filler),
+    2012: lambda r: (r.docid, r.filler, *_split_offsets(r.filler_offsets), *_split_offsets(r.justification_offsets)),
+    2013: lambda r: (r.docid, r.filler, r.filler_offsets, r.entity_offsets, r.justification_offsets),
+    2014: lambda r: (r.justification_offsets, r.filler, r.filler_offsets),
+}
+
+_NIL = re.compile(r"\s*\S+\s+\S+\s+\S+\s+NIL(?:\s|$)", re.IGNORECASE)
+_CANDIDATE_ID = re.compile(r"SFV\w*_\d+_\d+_\d+")
+_EXTENSIONS = re.compile(r"(?:\.(?:tsv|tab|txt|csv|out|run|gz))+$", re.IGNORECASE)
+_WIDTHS = "A run has 5 columns (2010, 2011), 10 (2012), 9 (2013) or 7 (2014), in TAC's order."
+
+
+@dataclass(frozen=True, slots=True)
+class RunFile:
+    """A run before it is named, which depends on the other files.
+
+    `year` is None if every line is NIL, and 2010 for the layout that 2011 shares. `run_id` is empty unless column 3
+    names the run. `numbers` holds the line number of each of `lines`.
+    """
+
+    file: str
+    year: int | None
+    run_id: str
+    lines: list[RunLine]
+    numbers: list[int]
+
+    @property
+    def stem(self) -> str:
+        return _EXTENSIONS.sub("", PurePosixPath(self.file).name)
+
+
+def read_run(lines: list[Line], file: str, report: Report) -> RunFile:
+    if not lines:
+        raise BadInputError("The run is empty.", "Remove the file, or give it a NIL line for a query.")
+    lines = drop_heading(lines, TABLES.values(), file, report)
+    year = recognise_year(_skip_nil(lines), TABLES)
+    if year is None and (first := next(_skip_nil(lines), None)):
+        raise explain_misfit(first, "a run", _WIDTHS)
+
+    rows = list(parse_lines(lines, partial(_parse_line, year or 2010, file, report), file, report))
+    labels = {label for _, (label, _, _) in rows}
+    answers = [(number, label, response, confidence) for number, (label, response, confidence) in rows if response]
+    answer_labels = {label for _, label, _, _ in answers}
+    per_line = len(answer_labels) == len(answers) and (len(labels) > 1 or any(map(_CANDIDATE_ID.fullmatch, labels)))
+    if len(labels) > 1 and not per_line:
+        message = f"Column 3 holds {len(labels):,} different run ids. The file was read as one run, under its own name."
+        report.warn(file, None, message, "If it holds several runs, give each a file.")
+    return RunFile(
+        file=file,
+        year=year,
+        run_id=labels.pop() if len(labels) == 1 and not per_line else "",
+        lines=[RunLine(response, confidence, label if per_line else "") for _, label, response, confidence in answers],
+        numbers=[number for number, _, _, _ in answers],
+    )
+
+
+def write_run(run: Run, year: int) -> Iterator[str]:
+    layout = 2010 if year == 2011 else year
+    for response, confidence, candidate in run.lines:
+        fields = [*response.pair, candidate or run.name, *_WRITERS[layout](response)]
+        if layout != 2010:
+            fields.append("" if confidence is None else repr(confidence))
+        yield "\t".join(fields) + "\n"
+
+
+def name_team(run_name: str) -> str:
+    """Teams number their runs, as in `orvia1` and `orvia_2`."""
+    return run_name.rstrip("0123456789").rstrip(" ._-") or run_name
+
+
+def _skip_nil(lines: list[Line]) -> Iterator[Line]:
+    return (line for line in lines if not _NIL.match(line[1]))
+
+
+def _parse_line(
+    year: int, file: str, report: Report, number: int, line: str
+) -> tuple[str, Response | None, float | None]:
+    """Return column 3, the response unless it is NIL, and its confidence."""
+    table = TABLES[year]
+    fields = table.split(line)
+    if len(fields) >= 4 and fields[3].upper() == "NIL":
+        if len(fields) > 4 and any(map(str.isalpha, fields[4].replace("NIL", ""))):
+            message = f"The filler {quote(fields[4])} was passed over, because the line says NIL."
+            report.warn(file, number, message, "Give its document, or remove the filler.")
+        return fields[2], None, None
+    table.check(fields, line)
+    # Split on spaces, any five words would pass for a response.
+    if table.spaced and ":" not in fields[1]:
+        raise BadInputError(f"{quote(fields[1])} in column 2 is not a slot name.", "Correct or remove the line.")
+    response = _READERS[year](clean_pair(fields[0], fields[1]), fields[3:])
+    check_response(response, year, file, number, report)
+    return fields[2], response, None if table.spaced else _parse_confidence(fields[-1], file, number, report)
+
+
+def _parse_confidence(field: str, file: str, number: int, report: Report) -> float | None:
+    """No scorer reads the confidence, so a bad one is no reason to refuse the run."""
+    if not field:
+        return None
+    try:
+        confidence = float(field.replace(",", "."))
+    except ValueError:
+        confidence = math.nan
+    if math.isfinite(confidence):
+        return confidence
+    message = f"The confidence {quote(field)} is not a number, and was left out."
+    report.warn(file, number, message, "Write a number from 0 to 1.")
+    return None
+
+
+def _join_offsets(start: str, end: str) -> str:
+    return f"{start}:{end}" if start or end else ""
+
+
+def _split_offsets(offsets: str) -> tuple[str, str]:
+    start, _, end = offsets.partition(":")
+    return start, end
