@@ -1,0 +1,77 @@
+from collections import Counter, defaultdict
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+from kbpassess.formats.folder import Contents, read_folder
+from validation.records import RIGHT, Verdict
+from validation.slots import tac_slots
+
+SAMPLE = Path(str(files("kbpassess"))) / "sample"
+
+
+@pytest.fixture(scope="module")
+def sample() -> Contents:
+    return read_folder(SAMPLE / "harbour-news")
+
+
+def test_the_sample_reads_without_errors(sample: Contents) -> None:
+    assert not sample.report.failed
+    assert sample.year == 2013
+    assert (len(sample.queries), len(sample.documents), len(sample.runs)) == (12, 30, 10)
+    assert len({run.team for run in sample.runs}) == 6
+
+
+def test_each_query_points_at_its_name(sample: Contents) -> None:
+    for query in sample.queries:
+        assert query.end is not None
+        text = sample.documents[query.docid][query.beg : query.end + 1]
+        assert text.replace("&amp;", "&").split() == query.name.split()
+
+
+def test_the_pairs_to_score_are_those_that_the_queries_ask(sample: Contents) -> None:
+    asked = {
+        (query.id, slot.name)
+        for query in sample.queries
+        for slot in tac_slots(2013).values()
+        if slot.entity_type == query.entity_type and slot.name not in query.ignore
+    }
+    assert set(sample.pairs or ()) == asked
+    assert {row.response.pair for row in sample.key} <= asked
+
+
+def test_the_key_judges_every_response_once_and_adds_five_facts(sample: Contents) -> None:
+    given = {line.response for run in sample.runs for line in run.lines}
+    judged = {row.response: row.verdict for row in sample.key}
+    assert len(judged) == len(sample.key)
+    assert given <= judged.keys()
+    assert [verdict for response, verdict in judged.items() if response not in given] == [Verdict.CORRECT] * 5
+
+
+def test_no_run_answers_a_single_valued_slot_twice(sample: Contents) -> None:
+    slots = tac_slots(2013)
+    for run in sample.runs:
+        answers = Counter(line.response.pair for line in run.lines if slots[line.response.slot].single)
+        assert max(answers.values()) == 1
+
+
+def test_a_class_is_all_correct_or_all_redundant(sample: Contents) -> None:
+    verdicts = defaultdict(set)
+    for row in sample.key:
+        assert (row.eclass > 0) == (row.verdict in RIGHT)
+        if row.eclass:
+            verdicts[row.response.pair, row.eclass].add(row.verdict)
+    assert all(len(found) == 1 for found in verdicts.values())
+
+
+def test_each_known_filler_has_one_redundant_class(sample: Contents) -> None:
+    classes = {(row.response.pair, row.eclass) for row in sample.key if row.verdict is Verdict.REDUNDANT}
+    assert Counter(pair for pair, _ in classes) == Counter(pair for pair, _ in sample.known)
+
+
+def test_the_first_judgments_are_part_of_the_key(sample: Contents) -> None:
+    first = read_folder(SAMPLE / "first-judgments.tsv")
+    assert not first.report.failed
+    assert all(row in sample.key for row in first.key)
+    assert {row.verdict for row in first.key} == set(Verdict) - {Verdict.IGNORED}
