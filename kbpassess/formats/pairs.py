@@ -3,7 +3,18 @@
 from collections.abc import Iterable, Iterator
 
 from kbpassess.formats.problems import BadInputError, Report, quote
-from kbpassess.formats.tables import ANY, ID, PAIR, SLOT, Table, clean_pair, drop_heading, parse_lines, split_pair
+from kbpassess.formats.tables import (
+    ANY,
+    ID,
+    PAIR,
+    SLOT,
+    Table,
+    clean_pair,
+    drop_heading,
+    explain_separators,
+    parse_lines,
+    split_pair,
+)
 from kbpassess.formats.text import Line
 from validation.records import Pair
 
@@ -36,6 +47,8 @@ def _parse_known(_number: int, line: str) -> tuple[Pair, str]:
     fields = KNOWN.split(line)
     KNOWN.check(fields, line)
     query, slot, filler = fields
+    if query.startswith('"') and (error := explain_separators(line)):
+        raise error
     if not filler:
         raise BadInputError("The filler is missing.", "Fill it in, or remove the line.")
     return clean_pair(query, slot), filler

@@ -7,6 +7,7 @@ from kbpassess.formats.problems import Report, quote
 from validation.records import Pair, Response
 
 _SPAN_2014 = re.compile(r"(.+):\d+-\d+", re.ASCII)
+_OFFSETS = re.compile(r"[-:, \d]*", re.ASCII)
 
 
 def build_response_2014(pair: Pair, filler: str, filler_spans: str, relation_spans: str) -> Response:
@@ -39,3 +40,6 @@ def check_response(response: Response, year: int, file: str, line: int, report: 
     if year == 2014 and (span := find_bare_span(response)) is not None:
         message = f"The span {quote(span)} is not a document id with offsets, which crashes the official 2014 scorer."
         report.warn(file, line, message, "Write each span as docid:start-end.")
+    elif year < 2014 and not _OFFSETS.fullmatch(offsets := " ".join(response[4:])):
+        message = f"The offsets {quote(offsets.strip())} hold more than digits and separators."
+        report.warn(file, line, message, "They are matched as they stand, so remove what does not belong.")

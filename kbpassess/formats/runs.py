@@ -127,7 +127,7 @@ def _parse_line(
     table = TABLES[year]
     fields = table.split(line)
     if len(fields) >= 4 and fields[3].upper() == "NIL":
-        if len(fields) > 4 and any(map(str.isalpha, fields[4].replace("NIL", ""))):
+        if len(fields) > 4 and fields[4] not in ("", "NIL"):
             message = f"The filler {quote(fields[4])} was passed over, because the line says NIL."
             report.warn(file, number, message, "Give its document, or remove the filler.")
         return fields[2], None, None

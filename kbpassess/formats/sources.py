@@ -126,9 +126,9 @@ def _list_archive(name: str, data: bytes) -> list[_Entry] | None:
     elif data.startswith((b"ustar\0", b"ustar  \0"), 257):
         tarred = tarfile.TarFile(fileobj=io.BytesIO(data))
         members = [_Entry(info.name, partial(_open_tarred, tarred, info)) for info in tarred if not info.isdir()]
-        # tarfile takes a cut between two members for the end of the archive.
-        if not data.endswith(bytes(tarfile.BLOCKSIZE)):
-            raise EOFError("the archive is cut short")
+        # tarfile takes a cut between two members, or a damaged header, for the end of the archive.
+        if not data.startswith(bytes(tarfile.BLOCKSIZE), tarred.offset):
+            raise EOFError("the archive is damaged or cut short")
     else:
         return None
     paths = ((member.name.replace("\\", "/").removeprefix("./"), member) for member in members)

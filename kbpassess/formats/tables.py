@@ -28,7 +28,7 @@ _SPACES = re.compile(r"\s+", re.ASCII)
 _SAVE_WITH_TABS = "Save the file with a TAB between columns and no quotation marks around them."
 _MISSHAPEN = (
     (re.compile(r'\s*"'), "The fields are in quotation marks, which TAC files do not use."),
-    (re.compile(r"[^\t;]*;[^\t]*$"), "The columns are separated by semicolons."),
+    (re.compile(r"[^\s;]*;[^\t]*$"), "The columns are separated by semicolons."),
     (re.compile(r"[^\s,]*,[^\t]*$"), "The columns are separated by commas."),
     (re.compile(r"[^\t|]*\|[^\t]*$"), "The columns are separated by vertical bars."),
     (re.compile(r"\s*\S+ +[^\t ][^\t]*$"), "The columns are separated by spaces."),
@@ -65,9 +65,9 @@ class Table:
     def check(self, fields: list[str], line: str) -> None:
         """Refuse a line with too many or too few fields, or with one that is too long."""
         if len(fields) != len(self.columns):
-            found = len(fields) if self.spaced else line.count("\t") + 1
-            raise explain_separators(line) or BadInputError(
-                f"The line has {count_columns(found)}, but {self.title} has {len(self.columns)}.",
+            found, cause = (len(fields), None) if self.spaced else (line.count("\t") + 1, explain_separators(line))
+            raise cause or BadInputError(
+                f"The line has {_count_columns(found)}, but {self.title} has {len(self.columns)}.",
                 "Look for a missing or extra TAB, or a line that was cut short.",
             )
         if len(line) > limits.FIELD_LENGTH:
@@ -125,13 +125,13 @@ def explain_separators(line: str) -> BadInputError | None:
 def explain_misfit(first: Line, kind: str, remedy: str) -> BadInputError:
     """Say why no layout fits a file, going by its first line."""
     number, line = first
-    columns = count_columns(line.rstrip().count("\t") + 1)
+    columns = _count_columns(line.rstrip().count("\t") + 1)
     message = f"The line has {columns} and fits no layout of {kind}: {quote(line)}."
     error = explain_separators(line) if mentions_slot(line) else None
     return BadInputError(error.message, error.remedy, number) if error else BadInputError(message, remedy, number)
 
 
-def count_columns(count: int) -> str:
+def _count_columns(count: int) -> str:
     return "1 column" if count == 1 else f"{count} columns"
 
 

@@ -15,7 +15,11 @@ _SAVE_AS_TEXT = "Save it as plain text in UTF-8."
 
 
 def decode(data: bytes) -> str:
-    match = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # An empty sample makes the first encoding that decodes win. Given text, the library also weighs how natural it
+    # looks, and then reads some valid UTF-8 as cp1252, which garbles fillers and shifts offsets.
+    match = from_bytes(
+        data, cp_isolation=["utf_8", "utf_16", "cp1252"], steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
     if match is None:
         raise BadInputError("The file is not text in UTF-8, UTF-16 or Windows-1252.", _SAVE_AS_TEXT)
     text = str(match)
