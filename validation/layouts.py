@@ -13,6 +13,11 @@ class Mark:
     label: str
     choices: dict[str, str]
 
+    @property
+    def key(self) -> str:
+        """The letter that changes it on the judging screen."""
+        return "M" if self.name == "filler" else self.name[0].upper()
+
 
 @dataclass(frozen=True, slots=True)
 class Layout:
@@ -43,12 +48,14 @@ class Layout:
             marks |= {name: "0" for name, offsets in given.items() if not offsets}
         return marks
 
-    def cite(self, query: str, slot: str, filler: str, *, at: Span, entity: Span, justification: Span) -> Response:
+    def cite(
+        self, query: str, slot: str, filler: str, *, at: Span, entity: Span | None, justification: Span
+    ) -> Response:
         """Build a response with its provenance spelled as this year's runs spell it."""
         if self.year <= 2011:
             return Response(query, slot, filler, at.docid)
         pattern = {2012: "{1}:{2}", 2013: "{1}-{2}"}.get(self.year, "{0}:{1}-{2}")
-        mention = pattern.format(*entity) if self.year == 2013 else ""
+        mention = pattern.format(*entity) if entity and self.year == 2013 else ""
         return Response(query, slot, filler, at.docid, pattern.format(*at), mention, pattern.format(*justification))
 
 

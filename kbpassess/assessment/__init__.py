@@ -1,0 +1,1 @@
+"""Judging responses and sorting them into equivalence classes."""

@@ -1,0 +1,138 @@
+"""Everything that an assessor is shown about a kit or a response. Nothing here reads a run."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.shortcuts import get_object_or_404
+
+from kbpassess.assessment import passages
+from kbpassess.assessment.classes import EquivalenceClass, list_classes, list_known_fillers, suggest_class
+from kbpassess.evaluations.material import load_documents, load_query
+from kbpassess.evaluations.models import Membership, Slot
+from kbpassess.pool.models import Kit, Response
+from kbpassess.pool.responses import select_pool
+from kbpassess.ranking.models import Proposal
+from kbpassess.work.decisions import find_authority
+from kbpassess.work.outcomes import may_overrule
+from validation.evidence import Evidence, list_cited_documents, locate_evidence
+from validation.layouts import Mark
+from validation.records import Query, Verdict
+
+
+@dataclass
+class Subject:
+    """A kit with its entity and slot. Each part is read when a template first asks for it."""
+
+    member: Membership
+    kit: Kit
+
+    def __post_init__(self) -> None:
+        self.kit.evaluation = self.member.evaluation
+
+    @cached_property
+    def query(self) -> Query:
+        return load_query(self.member.evaluation, self.kit.query)
+
+    @cached_property
+    def slot(self) -> Slot:
+        slot = self.member.evaluation.slots.filter(name=self.kit.slot).first()
+        return slot or Slot(name=self.kit.slot, label=self.kit.slot, claim=f"{{entity}}, {self.kit.slot}: {{filler}}")
+
+    @cached_property
+    def introduction(self) -> list[passages.Paragraph]:
+        text = load_documents(self.member.evaluation, [self.query.docid]).get(self.query.docid, "")
+        return passages.introduce(self.query, text)
+
+    @cached_property
+    def known_fillers(self) -> list[str]:
+        return list_known_fillers(self.kit)
+
+    @property
+    def offers_known(self) -> bool:
+        has_known_class = any(aspect.startswith("known:") for aspect in self.kit.outcome)
+        return self.member.evaluation.always_offer_known or has_known_class or bool(self.known_fillers)
+
+    @property
+    def offers_ignore(self) -> bool:
+        return Verdict.IGNORED in self.member.evaluation.layout.verdicts
+
+    @property
+    def marks(self) -> list[tuple[Mark, str]]:
+        return [(mark, "") for mark in self.member.evaluation.layout.marks]
+
+    def make_cards(self, responses: Iterable[Response]) -> list["Card"]:
+        cited = {response: list_cited_documents(response.to_record()) for response in responses}
+        texts = load_documents(self.member.evaluation, (docid for docids in cited.values() for docid in docids))
+        return [
+            Card(self, r, {docid: texts[docid] for docid in docids if docid in texts}) for r, docids in cited.items()
+        ]
+
+
+@dataclass
+class Card:
+    """A response with the text of the documents that it cites."""
+
+    subject: Subject
+    response: Response
+    texts: dict[str, str]
+
+    @property
+    def claim(self) -> list[tuple[str, str]]:
+        """The claim as pieces of text, each with its role."""
+        values = {"{entity}": self.subject.query.name, "{filler}": self.response.filler}
+        parts = re.split(r"(\{entity\}|\{filler\})", self.subject.slot.claim)
+        return [(values[part], part[1:-1]) if part in values else (part, "") for part in parts if part]
+
+    @cached_property
+    def evidence(self) -> Evidence:
+        return locate_evidence(self.response.to_record(), self.subject.query, self.texts)
+
+    @property
+    def excerpts(self) -> list[passages.Excerpt]:
+        return passages.excerpt_documents(self.evidence, self.texts)
+
+    @property
+    def snippet(self) -> list[passages.Paragraph]:
+        return passages.cut_snippet(self.evidence, self.texts)
+
+    @cached_property
+    def classes(self) -> list[EquivalenceClass]:
+        return list_classes(self.subject.kit, without=[self.response.pk])
+
+    @cached_property
+    def suggestion(self) -> EquivalenceClass | None:
+        current = [eclass for eclass in self.classes if eclass.number == self.response.eclass]
+        return current[0] if current else suggest_class(self.response.filler, self.classes)
+
+    @property
+    def confidence(self) -> float | None:
+        if not self.subject.member.evaluation.show_confidence:
+            return None
+        try:
+            return self.response.proposal.confidence
+        except Proposal.DoesNotExist:
+            return None
+
+    @property
+    def marks(self) -> list[tuple[Mark, str]]:
+        """Each mark, with its code where the standing verdict's was chosen rather than implied."""
+        layout, response = self.subject.member.evaluation.layout, self.response
+        implied = layout.default_marks(response.to_record(), Verdict(response.verdict)) if response.verdict else {}
+        chosen = dict(response.marks.items() - implied.items())
+        return [(mark, chosen.get(mark.name, "")) for mark in layout.marks]
+
+    @property
+    def may_judge(self) -> bool:
+        member = self.subject.member
+        return may_overrule(self.response.outcome, user_id=member.user_id, authority=find_authority(member))
+
+
+def find_card(member: Membership, pk: int) -> Card:
+    response = get_object_or_404(select_pool(member.evaluation).select_related("kit"), pk=pk)
+    return Subject(member, response.kit).make_cards([response])[0]
+
+
+def find_subject(member: Membership, pk: int) -> Subject:
+    return Subject(member, get_object_or_404(Kit, evaluation=member.evaluation, pk=pk))

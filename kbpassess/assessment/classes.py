@@ -1,0 +1,128 @@
+"""Equivalence classes. A class is a number within its kit; belonging to it is a decision about a response."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from kbpassess.errors import Refusal
+from kbpassess.pool.models import CLASS, Kit, Response, name_known
+from kbpassess.work.decisions import Change, decide
+from kbpassess.work.models import Action
+from linking.names import compare_names, fold
+from validation.records import RIGHT, Verdict
+
+NEW: Literal["new"] = "new"
+ClassChoice = int | Literal["new"]
+
+MAX_CLASS = 900_000
+"""Leaves room for new classes below 1,000,000, where the official scorers' own numbers begin."""
+
+
+@dataclass(frozen=True)
+class EquivalenceClass:
+    number: int
+    known: bool
+    members: list[Response]
+
+    @property
+    def fillers(self) -> list[str]:
+        """Its spellings, the commonest first."""
+        counts = Counter(member.filler for member in self.members)
+        return sorted(counts, key=lambda filler: (-counts[filler], -len(filler), filler))
+
+
+def list_classes(kit: Kit, *, without: Collection[int] = ()) -> list[EquivalenceClass]:
+    members = defaultdict(list)
+    for response in kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT]).order_by("pk"):
+        if response.eclass and response.pk not in without:
+            members[response.eclass].append(response)
+    return [EquivalenceClass(n, bool(kit.outcome.get(name_known(n))), members[n]) for n in sorted(members)]
+
+
+def suggest_class(filler: str, classes: Sequence[EquivalenceClass]) -> EquivalenceClass | None:
+    """Return the class that a filler likely joins; none where it fits two equally, as a shared surname does."""
+    fits = [max(compare_names(filler, other) for other in eclass.fillers) for eclass in classes]
+    best = max(fits, default=0)
+    return classes[fits.index(best)] if best == 1 or (best > 0 and fits.count(best) == 1) else None
+
+
+def list_known_fillers(kit: Kit) -> list[str]:
+    known = kit.evaluation.known_fillers.filter(query=kit.query, slot=kit.slot)
+    return list(known.order_by("pk").values_list("filler", flat=True))
+
+
+def assign_classes(kit: Kit, responses: Sequence[Response], choice: ClassChoice | None) -> list[Change]:
+    """Return the changes that put responses in the chosen class. With no choice, equal fillers share one."""
+    if choice is not None:
+        numbers = dict.fromkeys((response.pk for response in responses), _claim_number(kit, choice))
+    else:
+        found = {member.folded: eclass.number for eclass in reversed(list_classes(kit)) for member in eclass.members}
+        numbers = {}
+        for response in responses:
+            if response.folded not in found:
+                found[response.folded] = _claim_number(kit, NEW)
+            numbers[response.pk] = response.eclass or found[response.folded]
+    return [Change(pk, CLASS, number) for pk, number in numbers.items()]
+
+
+def move(action: Action, *, items: list[int], eclass: ClassChoice) -> None:
+    """Move responses to another class of their kit. Moving some to a new class splits their old one."""
+    kit, responses = find_responses(action, items)
+    if any(response.verdict not in (*RIGHT, Verdict.INEXACT) for response in responses):
+        raise Refusal("Only a correct or inexact filler can be in a class, and one of these is no longer so.")
+    decide(action, assign_classes(kit, responses, eclass))
+
+
+def merge(action: Action, *, kit: int, classes: list[int]) -> None:
+    """Merge classes into the first one named. What is known under one name is known under all."""
+    merged = _find_classes(find_kit(action, kit), classes)
+    changes = [Change(member.pk, CLASS, classes[0]) for eclass in merged[1:] for member in eclass.members]
+    if any(eclass.known for eclass in merged):
+        changes.append(Change(kit, name_known(classes[0]), True))
+    decide(action, changes)
+
+
+def mark_known(action: Action, *, kit: int, eclass: int, known: bool) -> None:
+    _find_classes(find_kit(action, kit), [eclass])
+    decide(action, [Change(kit, name_known(eclass), known or None)])
+
+
+def find_kit(action: Action, pk: int) -> Kit:
+    kit = Kit.objects.filter(evaluation=action.evaluation, pk=pk).first()
+    if kit is None:
+        raise Refusal(f"This evaluation has no kit {pk}.")
+    return kit
+
+
+def find_responses(action: Action, items: Iterable[int]) -> tuple[Kit, list[Response]]:
+    """Return responses of one kit. One whose run was just withdrawn is found too: its verdict is still wanted."""
+    responses = list(
+        Response.objects.filter(evaluation=action.evaluation, pk__in=items).select_related("kit").order_by("pk")
+    )
+    if unknown := set(items) - {response.pk for response in responses}:
+        raise Refusal(f"This evaluation has no item {min(unknown)}.")
+    if len({response.kit_id for response in responses}) != 1:
+        raise Refusal("Items that are decided together must belong to one query and slot.")
+    responses[0].kit.evaluation = action.evaluation
+    return responses[0].kit, responses
+
+
+def matches_known_filler(kit: Kit, response: Response) -> bool:
+    return response.folded in map(fold, list_known_fillers(kit))
+
+
+def _find_classes(kit: Kit, numbers: Sequence[int]) -> list[EquivalenceClass]:
+    classes = {eclass.number: eclass for eclass in list_classes(kit)}
+    if gone := set(numbers) - set(classes):
+        raise Refusal(f"Class {min(gone)} no longer exists. Someone may have merged it.")
+    return [classes[number] for number in numbers]
+
+
+def _claim_number(kit: Kit, choice: ClassChoice) -> int:
+    """Return the class's number. Numbers are never reused, so an id on a stale page cannot name the wrong class."""
+    number = kit.last_class + 1 if choice == NEW else int(choice)
+    if number > kit.last_class:
+        kit.last_class = number
+        Kit.objects.filter(pk=kit.pk).update(last_class=number)
+    return number

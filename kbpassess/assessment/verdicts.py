@@ -1,0 +1,86 @@
+"""What an assessor can do with a response. Each function is one action, to be run by `perform`."""
+
+from kbpassess.assessment.classes import ClassChoice, assign_classes, find_responses, matches_known_filler
+from kbpassess.errors import Refusal
+from kbpassess.pool.models import CLASS, Kit, Response, name_known
+from kbpassess.work.decisions import Change, decide, retract
+from kbpassess.work.leases import lease_task, release
+from kbpassess.work.models import Action
+from kbpassess.work.outcomes import FLAG, VERDICT, may_overrule, name_skip
+from validation.layouts import Layout
+from validation.records import RIGHT, Verdict
+
+
+def judge(
+    action: Action,
+    *,
+    items: list[int],
+    verdict: str,
+    eclass: ClassChoice | None = None,
+    marks: dict[str, str] | None = None,
+) -> None:
+    """Record a verdict on responses of one kit. It is kept even if the lease has run out or a colleague was first."""
+    kit, responses = find_responses(action, items)
+    layout = action.evaluation.layout
+    if verdict not in layout.verdicts:
+        raise Refusal(f"A {layout.year} key has no verdict “{verdict}”.")
+    changes = [
+        Change(r.pk, VERDICT, {"label": verdict, "marks": _choose_marks(layout, r, Verdict(verdict), marks or {})})
+        for r in responses
+    ]
+    standing = [r for r in responses if may_overrule(r.outcome, user_id=action.user_id, authority=action.authority)]
+    if standing:
+        changes += _classify(kit, standing, Verdict(verdict), eclass)
+    decide(action, changes)
+    release(items, user_id=action.user_id)
+
+
+def skip(action: Action, *, item: int) -> None:
+    """Leave an item to others, and to this person once they ask for their skipped items back."""
+    find_responses(action, [item])
+    decide(action, [Change(item, name_skip(action.user_id), True)])
+    release([item], user_id=action.user_id)
+
+
+def recall_skipped(action: Action) -> None:
+    aspect = name_skip(action.user_id)
+    skipped = action.evaluation.tasks.filter(outcome__has_key=aspect).values_list("pk", flat=True)
+    decide(action, [Change(pk, aspect, None) for pk in skipped])
+
+
+def flag(action: Action, *, item: int, note: str) -> None:
+    """Raise a flag for the admins, or take it down with an empty note."""
+    find_responses(action, [item])
+    decide(action, [Change(item, FLAG, note or None)])
+
+
+def undo(action: Action, *, target: str) -> None:
+    """Take back one's own action. An item that this reopens is held, so that it can be judged again."""
+    touched = retract(action, target)
+    for task in action.evaluation.tasks.filter(pk__in=touched[:100], kind=Response.KIND, verdict="", active=True):
+        lease_task(action.evaluation, action.user_id, task)
+
+
+def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: ClassChoice | None) -> list[Change]:
+    if verdict not in RIGHT and not (verdict is Verdict.INEXACT and choice):
+        return [Change(response.pk, CLASS, None) for response in responses if CLASS in response.outcome]
+    last_before = kit.last_class
+    changes = assign_classes(kit, responses, choice)
+    known: dict[int, bool | None] = {}
+    for response, change in zip(responses, changes, strict=True):
+        if verdict is Verdict.REDUNDANT or (change.value > last_before and matches_known_filler(kit, response)):
+            known[change.value] = True
+        elif (response.verdict, verdict, response.eclass) == (Verdict.REDUNDANT, Verdict.CORRECT, change.value):
+            known.setdefault(change.value, None)  # "Already known" is being taken back.
+    return changes + [Change(kit.pk, name_known(number), value) for number, value in known.items()]
+
+
+def _choose_marks(layout: Layout, response: Response, verdict: Verdict, chosen: dict[str, str]) -> dict[str, str]:
+    allowed = {mark.name: mark.choices for mark in layout.marks}
+    for name, code in chosen.items():
+        if code not in allowed.get(name, ()):
+            raise Refusal(f"A {layout.year} key has no {name} mark “{code}”.")
+    marks = layout.default_marks(response.to_record(), verdict)
+    if verdict in (Verdict.WRONG, Verdict.IGNORED):  # In LDC's keys these fill every column.
+        return marks
+    return dict.fromkeys(marks, "W") if chosen.get("justification") == "W" else marks | chosen

@@ -1,0 +1,79 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from kbpassess.assessment.additions import list_asked_slots
+from kbpassess.assessment.cards import find_card
+from kbpassess.assessment.history import list_events, select_own_verdicts
+from kbpassess.assessment.passages import excerpt_documents
+from kbpassess.evaluations.access import require_role
+from kbpassess.evaluations.material import load_names
+from kbpassess.evaluations.models import Membership, Role
+from kbpassess.paging import paginate, read_filters
+from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
+from kbpassess.pool.responses import match_search, select_pool
+from kbpassess.work.leases import release_all
+
+
+class HistoryFilters(forms.Form):
+    q = forms.CharField(label="Search", required=False)
+    verdict = forms.ChoiceField(choices=[("", "Any verdict"), *VERDICT_LABELS.items()], required=False)
+
+
+@require_role(Role.ASSESSOR)
+def judge_queue(request: HttpRequest, member: Membership) -> HttpResponse:
+    release_all(member, Kit.KIND)
+    return render(request, "assessment/judge.html", {"judged": select_own_verdicts(member).count()})
+
+
+@require_role(Role.ASSESSOR)
+def judge_item(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    card = find_card(member, pk)
+    back = request.GET.get("back", "")
+    is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts=None)
+    context = {"card": card, "back": back if is_ours else reverse("history", args=[member.evaluation.name])}
+    if member.is_admin:
+        lines = card.response.lines.filter(run__state=Run.State.CURRENT).select_related("run")
+        context |= {"lines": lines.order_by("run__name"), "events": list_events(card.response)}
+    return render(request, "assessment/item.html", context)
+
+
+@require_role(Role.ASSESSOR)
+def show_evidence(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    return render(request, "assessment/evidence.html", {"card": find_card(member, pk)})
+
+
+@require_role(Role.ASSESSOR)
+def show_document(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    card = find_card(member, pk)
+    context = {
+        "card": card,
+        "excerpts": excerpt_documents(card.evidence, card.texts, whole=True),
+        "slots": list_asked_slots(member.evaluation, card.subject.query),
+    }
+    return render(request, "assessment/document.html", context)
+
+
+@require_role(Role.ASSESSOR)
+def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
+    evaluation = member.evaluation
+    form = HistoryFilters(request.GET)
+    filters = read_filters(form)
+    found = select_pool(evaluation).filter(match_search(evaluation, filters["q"])) if "q" in filters else None
+    decisions = select_own_verdicts(member, found)
+    if "verdict" in filters:
+        decisions = decisions.filter(value__label=filters["verdict"])
+    page = paginate(request, decisions)
+    names = load_names(evaluation, (decision.task.response.kit.pair for decision in page))
+    rows = [
+        (
+            decision,
+            decision.task.response,
+            *names[decision.task.response.kit.pair],
+            VERDICT_LABELS[decision.value["label"]],
+        )
+        for decision in page
+    ]
+    return render(request, "assessment/history.html", {"form": form, "filters": filters, "page": page, "rows": rows})

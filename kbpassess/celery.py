@@ -1,0 +1,52 @@
+"""The Celery application. Its one task runs whichever job the message names."""
+
+import os
+import sqlite3
+from contextlib import closing
+from urllib.parse import urlsplit
+
+from celery import Celery
+from celery.signals import worker_ready
+from kombu import Queue
+from kombu.transport import sqlalchemy
+
+from kbpassess.home import hold_home_lock
+from kbpassess.jobs.kinds import Lane
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kbpassess.settings")
+
+app = Celery("kbpassess")
+app.config_from_object("django.conf:settings", namespace="CELERY")
+
+# This transport rejects polling_interval as an option, and its default adds a second to every refit.
+sqlalchemy.Transport.polling_interval = 0.25
+
+
+def prepare_broker() -> None:
+    """Set the SQLite broker up before several processes race to, and make it forget messages once they are read."""
+    url = urlsplit(app.conf.broker_url)
+    if url.scheme != "sqla+sqlite":
+        return
+    with hold_home_lock(), app.connection_for_write() as connection:
+        for lane in Lane:
+            Queue(lane.value, channel=connection.default_channel).declare()
+        with closing(sqlite3.connect(url.path[1:], timeout=30)) as broker:
+            broker.execute("PRAGMA journal_mode=WAL")
+            broker.execute(
+                "CREATE TRIGGER IF NOT EXISTS forget AFTER UPDATE OF visible ON kombu_message"
+                " BEGIN DELETE FROM kombu_message WHERE id = new.id; END"
+            )
+
+
+@app.task(name="kbpassess.run_job")
+def run_job_task(job_id: int) -> None:
+    from kbpassess.jobs.runner import run_job
+
+    run_job(job_id)
+
+
+@worker_ready.connect
+def _watch_jobs(**_: object) -> None:
+    from kbpassess.jobs.dispatcher import start_dispatcher
+
+    start_dispatcher()

@@ -1,0 +1,30 @@
+"""The `kbpassess` command. Each command imports what it needs when it runs, so that help comes at once."""
+
+from typing import Any
+
+import click
+
+from kbpassess.cli.demo import demo
+from kbpassess.cli.score import score
+from kbpassess.cli.serve import serve, worker
+from kbpassess.cli.suite import test
+from kbpassess.cli.transfer import export, import_
+from kbpassess.cli.user import user
+from kbpassess.errors import Refusal
+
+
+class _Commands(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (Refusal, OSError) as error:
+            raise click.ClickException(str(error)) from error
+
+
+main = _Commands(
+    help="Build answer keys for fact extractors.",
+    commands=[demo, serve, worker, import_, export, user, score, test],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)

@@ -1,0 +1,111 @@
+"""Commands that keep running: the web server and the workers."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+
+import click
+
+from kbpassess.cli.database import open_database
+from kbpassess.errors import Refusal
+from kbpassess.jobs.kinds import Lane
+
+DEFAULT_PORT = 8000
+
+port_option = click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
+
+
+@click.command()
+@port_option
+@click.option("--workers/--no-workers", default=True, help="Whether to run the job workers too.")
+def serve(port: int, workers: bool) -> None:
+    """Migrate, then run the web server and the workers on 127.0.0.1."""
+    open_database()
+    serve_forever(port, greet=_invite_organiser, lanes=list(Lane) if workers else [])
+
+
+@click.command()
+@click.option("--lane", "lanes", type=click.Choice([lane.value for lane in Lane]), multiple=True, help="Default: both.")
+@click.option("--until-eof", is_flag=True, hidden=True, help="Stop when the process that started this one does.")
+def worker(lanes: tuple[str, ...], until_eof: bool) -> None:
+    """Run one Celery worker, beside `serve --no-workers` or on another host."""
+    if until_eof:
+        threading.Thread(target=_exit_at_eof, daemon=True).start()
+    # Judging comes first when cores are few, and the validator's matrices are too small to gain from threads.
+    os.nice(5)
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    open_database()
+    from kbpassess.celery import app, prepare_broker
+
+    prepare_broker()
+    queues = ",".join(lanes or Lane)
+    app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queues}", "--without-mingle", "--without-gossip"])
+
+
+def serve_forever(port: int, *, greet: Callable[[str], list[str]], lanes: Sequence[Lane] = tuple(Lane)) -> None:
+    """Serve until interrupted. `greet` runs once the port is ours, and returns lines to print below the address."""
+    from django.conf import settings
+    from django.core.wsgi import get_wsgi_application
+    from waitress.server import create_server
+
+    from kbpassess.jobs.dispatcher import start_dispatcher
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background commands with it ignored.
+    try:
+        server = create_server(
+            get_wsgi_application(),
+            host="127.0.0.1",
+            port=port,
+            threads=8,
+            max_request_body_size=settings.UPLOAD_MAX_BYTES,
+        )
+    except OSError as error:
+        raise Refusal(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from error
+    address = settings.PUBLIC_URL or f"http://127.0.0.1:{server.effective_port}"
+    greeting = greet(address)
+    start_dispatcher()
+    with _run_workers(lanes):
+        click.echo("\n".join([f"kbpassess is at {address}/", *(f"  {line}" for line in greeting), "Ctrl-C stops it."]))
+        server.run()
+
+
+def _invite_organiser(address: str) -> list[str]:
+    from kbpassess.evaluations.people import invite_first_organiser
+
+    path = invite_first_organiser()
+    return [f"Create the organiser's account at {address}{path}"] if path else []
+
+
+@contextmanager
+def _run_workers(lanes: Sequence[Lane]) -> Iterator[None]:
+    """Keep a worker alive for each lane. Killing them is safe: an interrupted job is run again."""
+
+    def start(lane: Lane) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-P", "-m", "kbpassess", "worker", f"--lane={lane}", "--until-eof"]
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True)
+
+    def supervise() -> None:
+        while not stopping.wait(2):
+            workers.update({lane: start(lane) for lane, process in workers.items() if process.poll() is not None})
+
+    workers, stopping = {lane: start(lane) for lane in lanes}, threading.Event()
+    supervisor = threading.Thread(target=supervise, daemon=True)
+    supervisor.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        supervisor.join()
+        for process in workers.values():
+            process.kill()
+            process.wait()
+
+
+def _exit_at_eof() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(0)

@@ -1,0 +1,99 @@
+"""Commands that move files into and out of an evaluation."""
+
+import filecmp
+from collections.abc import Iterable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from kbpassess.cli.database import find_evaluation, open_database
+from kbpassess.errors import Refusal
+from kbpassess.wording import count
+
+if TYPE_CHECKING:
+    from kbpassess.evaluations.models import Evaluation
+    from kbpassess.uploads.models import Upload
+
+
+@click.command("import")
+@click.argument("name")
+@click.argument("folder", type=click.Path(exists=True, resolve_path=True, path_type=Path))
+@click.option("--without-key", is_flag=True, help="Leave out the folder's key, to judge the pool afresh.")
+def import_(name: str, folder: Path, without_key: bool) -> None:
+    """Create or extend evaluation NAME from FOLDER, and rank it."""
+    open_database()
+    from kbpassess.evaluations.creation import create_evaluation
+    from kbpassess.evaluations.models import Evaluation
+    from kbpassess.formats.problems import Problem
+    from kbpassess.reports.summary import tally_pool
+
+    existing = Evaluation.objects.filter(name=name).first()
+    evaluation = existing or create_evaluation(name=name)
+    upload = import_here(evaluation, folder, without_key=without_key)
+    for problem in upload.problems:
+        click.echo(Problem(**problem), err=True)
+    if upload.state != upload.State.IMPORTED:
+        if existing is None:
+            evaluation.delete()
+        raise Refusal((upload.job and upload.job.error) or "The import was cancelled.")
+    tally = tally_pool(evaluation)
+    click.echo("\n".join(upload.changes) or "These files were imported before, so nothing changed.")
+    click.echo(f"{name} has {count(tally.total, 'pooled response')}, {tally.unjudged:,} of them unjudged.")
+
+
+def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = False) -> "Upload":
+    """Run the import job and then the ranking that it asks for, in this process, with a progress bar."""
+    from tqdm import tqdm
+
+    from kbpassess.jobs.models import Job
+    from kbpassess.jobs.runner import run_jobs_here
+    from kbpassess.uploads.receiving import queue_import
+
+    upload = queue_import(evaluation, path, label=path.name, without_key=without_key)
+    with tqdm(total=1.0, bar_format="{percentage:3.0f}% {bar:30} {desc}", leave=False, disable=None) as bar:
+
+        def watch(share: float, step: str) -> None:
+            bar.set_description_str(step, refresh=False)
+            bar.update(share - bar.n)
+
+        run_jobs_here(evaluation, watch=watch)
+        run_jobs_here(evaluation, watch=watch)
+    if failed := evaluation.jobs.filter(kind="rank", state=Job.State.FAILED, pk__gt=upload.job_id or 0).first():
+        raise Refusal(f"The files were imported, but ranking failed: {failed.error}")
+    return evaluation.uploads.get(pk=upload.pk)
+
+
+@click.command()
+@click.argument("name")
+@click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
+def export(name: str, folder: Path) -> None:
+    """Write the key.tsv and slots.txt of evaluation NAME into FOLDER."""
+    open_database()
+    from kbpassess.reports.key import EXPORTS, list_scored_pairs
+    from kbpassess.reports.summary import summarise_key
+
+    evaluation = find_evaluation(name)
+    if not list_scored_pairs(evaluation):
+        raise Refusal(f"{name} has no runs and no key yet, so there is nothing to export.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, write in EXPORTS.items():
+        _replace_file(folder / file, write(evaluation))
+    summary = summarise_key(evaluation)
+    click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / 'key.tsv'}, in the {evaluation.layout.year} layout.")
+    click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers count them as wrong.")
+    click.echo(f"Awaiting the second pass: {count(summary.awaiting, 'kit')}.")
+    for caution in summary.cautions:
+        click.echo(caution)
+
+
+def _replace_file(path: Path, lines: Iterable[str]) -> None:
+    """Put the whole file in place or nothing. A different file of that name may be someone's only key: keep it."""
+    draft = path.with_name(f".{path.name}.draft")
+    with draft.open("w", encoding="utf-8", newline="") as file:
+        file.writelines(lines)
+    if path.exists() and not filecmp.cmp(path, draft, shallow=False):
+        kept = path.rename(path.with_name(f".{path.name}.{datetime.now():%Y%m%d-%H%M%S-%f}"))
+        click.echo(f"The earlier {path.name} is kept as {kept}.", err=True)
+    draft.replace(path)

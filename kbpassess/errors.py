@@ -1,0 +1,6 @@
+class Refusal(Exception):  # noqa: N818
+    """A request that cannot be met. The message tells the person why, and pages, API and commands all show it."""
+
+
+class Conflict(Refusal):
+    """A request that clashes with something done before it."""

@@ -1,0 +1,1 @@
+"""Evaluations: their members, slots, queries, documents and guidelines."""

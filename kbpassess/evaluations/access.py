@@ -1,0 +1,57 @@
+"""The one check that every route under an evaluation goes through."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec
+
+from django.contrib import messages
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from kbpassess.accounts.models import User
+from kbpassess.errors import Refusal
+from kbpassess.evaluations.models import Membership, Role
+
+P = ParamSpec("P")
+MemberView = Callable[Concatenate[HttpRequest, Membership, P], HttpResponseBase]
+
+
+def find_member(user: User | AnonymousUser, name: str) -> Membership:
+    """Return the user's membership. To anyone else the evaluation does not exist."""
+    members = Membership.objects.select_related("evaluation", "user")
+    return get_object_or_404(members, evaluation__name=name, user_id=user.pk)
+
+
+def require_role(role: Role) -> Callable[[MemberView[P]], Callable[..., HttpResponseBase]]:
+    """Hand a view the caller's membership in place of the evaluation's name. Admins hold both roles.
+
+    A form that the view refuses returns to its page with the reason.
+    """
+
+    def decorate(view: MemberView[P]) -> Callable[..., HttpResponseBase]:
+        @wraps(view)
+        def checked(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
+            member = request.member = find_member(request.user, name)  # type: ignore[attr-defined]
+            if role == Role.ADMIN and not member.is_admin:
+                raise PermissionDenied
+            try:
+                return view(request, member, **arguments)  # type: ignore[call-arg]
+            except Refusal as refusal:
+                messages.error(request, str(refusal))
+                page = request.headers.get("Referer", "") if request.method == "POST" else ""
+                is_ours = url_has_allowed_host_and_scheme(page, {request.get_host()})
+                return redirect(page) if is_ours else redirect("overview", name)
+
+        return checked
+
+    return decorate
+
+
+def expose_member(request: HttpRequest) -> dict[str, object]:
+    """Give templates the `member` and `evaluation` that the access check found."""
+    member = getattr(request, "member", None)
+    return {"member": member, "evaluation": member.evaluation} if member else {}

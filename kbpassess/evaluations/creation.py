@@ -1,0 +1,28 @@
+from pathlib import Path
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from kbpassess.accounts.models import User
+from kbpassess.errors import Refusal
+from kbpassess.evaluations.models import Evaluation, Role
+
+_DEFAULT_GUIDELINES = Path(__file__).with_name("default_guidelines.md")
+
+
+def may_create_evaluations(user: User) -> bool:
+    return user.is_organiser or user.memberships.filter(role=Role.ADMIN).exists()
+
+
+@transaction.atomic
+def create_evaluation(*, name: str, title: str = "", admin: User | None = None) -> Evaluation:
+    evaluation = Evaluation(name=name, title=title)
+    try:
+        evaluation.full_clean(exclude=["year"])
+    except ValidationError as error:
+        raise Refusal(f"{name!r} cannot name an evaluation. {' '.join(error.messages)}") from error
+    evaluation.save()
+    evaluation.guidelines.create(version=1, text=_DEFAULT_GUIDELINES.read_text(encoding="utf-8"))
+    if admin:
+        evaluation.members.create(user=admin, role=Role.ADMIN)
+    return evaluation

@@ -1,0 +1,40 @@
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+
+from kbpassess.accounts.models import User
+from kbpassess.evaluations.models import Evaluation, Invitation, Membership
+
+
+class EvaluationForm(forms.ModelForm):
+    class Meta:
+        model = Evaluation
+        fields = ["name", "title"]
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Evaluation
+        fields = ["title", "show_confidence", "always_offer_known"]
+
+
+class InvitationForm(forms.ModelForm):
+    class Meta:
+        model = Invitation
+        fields = ["label", "role"]
+
+
+class RoleForm(forms.ModelForm):
+    class Meta:
+        model = Membership
+        fields = ["role"]
+
+
+class AccountForm(UserCreationForm):
+    class Meta(UserCreationForm.Meta):
+        model = User
+        help_texts = {"username": "Letters, digits and @ . + - _"}
+
+
+class GuidelineForm(forms.Form):
+    text = forms.CharField(label="Guidelines, in Markdown", max_length=200_000, widget=forms.Textarea({"rows": 26}))
+    based_on = forms.IntegerField(widget=forms.HiddenInput)

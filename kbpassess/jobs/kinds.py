@@ -1,0 +1,26 @@
+"""The kinds of job, and the lanes that keep quick ones from waiting behind long ones."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Lane(StrEnum):
+    """A Celery queue. Within one evaluation, the jobs of a lane run one at a time, oldest first."""
+
+    LONG = "long"
+    QUICK = "quick"
+
+
+class Kind(NamedTuple):
+    """`function` is called with the evaluation, a progress callback and the job's arguments. It may run twice."""
+
+    label: str
+    lane: Lane
+    function: str
+
+
+KINDS = {
+    "import": Kind("Import files", Lane.LONG, "kbpassess.uploads.importing.import_upload"),
+    "rank": Kind("Rank the pool", Lane.LONG, "kbpassess.ranking.ranking.rank_pool"),
+    "refit": Kind("Learn from new verdicts", Lane.QUICK, "kbpassess.ranking.ranking.refit_head"),
+}

@@ -1,0 +1,126 @@
+"""Runs one job, in a worker or in a command's own process."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from django.db import DatabaseError, connection
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+from django.utils.module_loading import import_string
+
+from kbpassess.errors import Refusal
+from kbpassess.evaluations.models import Evaluation
+from kbpassess.jobs.dispatcher import recover_lost_jobs, wake_dispatcher
+from kbpassess.jobs.kinds import KINDS
+from kbpassess.jobs.models import Job
+
+logger = logging.getLogger(__name__)
+
+Progress = Callable[[float, str], None]
+"""Takes the share done and what is being done. In a job it raises if the job should stop."""
+
+HEARTBEAT_SECONDS = 2
+REPORT_SECONDS = 0.3
+
+
+class _Stopped(Exception):  # noqa: N818
+    """The job was cancelled, or handed to another worker."""
+
+
+def run_job(job_id: int, *, watch: Progress | None = None) -> bool:
+    """Run the job if it is waiting and its turn has come; return whether it ran."""
+    job = _claim(job_id)
+    if job is None:
+        return False
+    ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
+    result: dict[str, object] = {"state": Job.State.DONE, "progress": 1, "step": ""}
+    try:
+        with _beating(ours):
+            import_string(KINDS[job.kind].function)(job.evaluation, _make_reporter(ours, watch), **job.arguments)
+    except _Stopped:
+        result = {"state": Job.State.CANCELLED}
+    except KeyboardInterrupt:
+        result = {"state": Job.State.CANCELLED}
+        raise
+    except Refusal as refusal:
+        result = {"state": Job.State.FAILED, "error": str(refusal)}
+    except Exception as error:
+        logger.exception("Job %s failed", job.pk)
+        result = {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+    finally:
+        _finish(job, ours, result)
+    return True
+
+
+def run_jobs_here(evaluation: Evaluation, *, watch: Progress | None = None) -> None:
+    """Return once the jobs that are unfinished now have finished, running those that no worker takes."""
+    for pk in list(evaluation.jobs.filter(state__in=Job.UNFINISHED).order_by("pk").values_list("pk", flat=True)):
+        while not run_job(pk, watch=watch) and Job.objects.filter(pk=pk, state__in=Job.UNFINISHED).exists():
+            time.sleep(0.2)
+            recover_lost_jobs()
+
+
+def scale_progress(progress: Progress, start: float, end: float) -> Progress:
+    """Return a callback for the part of a job that takes it from `start` to `end`."""
+    return lambda share, step: progress(start + share * (end - start), step)
+
+
+def _claim(job_id: int) -> Job | None:
+    job = Job.objects.select_related("evaluation").filter(pk=job_id, state=Job.State.QUEUED).first()
+    if job is None:
+        return None
+    with job.evaluation.lock():
+        ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.QUEUED, pk__lt=job.pk)
+        if job.evaluation.jobs.filter(ahead, lane=job.lane).exists():
+            return None
+        now = timezone.now()
+        claimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
+            state=Job.State.RUNNING, attempt=F("attempt") + 1, started_at=now, heartbeat_at=now
+        )
+        return Job.objects.select_related("evaluation").get(pk=job.pk) if claimed else None
+
+
+def _finish(job: Job, ours: QuerySet[Job], result: dict[str, object]) -> None:
+    with job.evaluation.lock():
+        ours.update(finished_at=timezone.now(), **result)
+        lane = job.evaluation.jobs.filter(lane=job.lane)
+        # Messages for the jobs behind this one were dropped if they came while it ran.
+        lane.filter(state=Job.State.QUEUED).update(sent_at=None)
+        if not job.arguments:  # Routine jobs run thousands of times; the latest stands for them all.
+            lane.filter(kind=job.kind, pk__lt=job.pk).exclude(state__in=Job.UNFINISHED).delete()
+    wake_dispatcher()
+
+
+def _make_reporter(ours: QuerySet[Job], watch: Progress | None) -> Progress:
+    reported_at = 0.0
+
+    def report(share: float, step: str) -> None:
+        nonlocal reported_at
+        if watch:
+            watch(share, step)
+        if time.monotonic() - reported_at >= REPORT_SECONDS:
+            reported_at = time.monotonic()
+            if not ours.filter(cancel_requested=False).update(progress=share, step=step):
+                raise _Stopped
+
+    return report
+
+
+@contextmanager
+def _beating(ours: QuerySet[Job]) -> Iterator[None]:
+    stop = threading.Event()
+
+    def beat() -> None:
+        while not stop.wait(HEARTBEAT_SECONDS):
+            with suppress(DatabaseError):  # One missed beat is harmless.
+                ours.update(heartbeat_at=timezone.now())
+            connection.close()
+
+    threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+    try:
+        yield
+    finally:
+        stop.set()

@@ -1,0 +1,1 @@
+"""Runs, and the distinct responses that they gave."""

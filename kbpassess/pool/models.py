@@ -1,0 +1,127 @@
+from django.db import models
+
+from kbpassess.evaluations.models import Evaluation
+from kbpassess.work.models import Task
+from kbpassess.work.outcomes import VERDICT
+from validation import records
+from validation.records import RIGHT, Verdict
+
+CLASS = "class"
+"""The aspect of a response that holds the number of its equivalence class."""
+
+MIXED = "mixed"
+"""Stands for "already known" on an imported class that is so only in part. Its rows keep their own verdicts."""
+
+VERDICT_LABELS = {
+    Verdict.CORRECT: "Correct",
+    Verdict.REDUNDANT: "Already known",
+    Verdict.INEXACT: "Inexact",
+    Verdict.WRONG: "Wrong",
+    Verdict.IGNORED: "Ignored",
+}
+
+
+def name_known(number: int) -> str:
+    """Return the aspect of a kit that says whether one of its classes is already in the knowledge base."""
+    return f"known:{number}"
+
+
+def find_key_verdict(verdict: str, known: object) -> Verdict:
+    """Return the verdict that enters the key. Being known belongs to the class, so its members all agree."""
+    if verdict in RIGHT and known != MIXED:
+        return Verdict.REDUNDANT if known else Verdict.CORRECT
+    return Verdict(verdict)
+
+
+class Kit(Task):
+    """The responses to one query and slot. It is `active` while the evaluation asks that pair.
+
+    Query and slot are named, not linked, because runs may be uploaded before the queries.
+    """
+
+    KIND = "kit"
+
+    task_ptr = models.OneToOneField(Task, models.CASCADE, parent_link=True, primary_key=True, related_name="+")
+    query = models.CharField(max_length=200)
+    slot = models.CharField(max_length=200)
+    last_class = models.PositiveIntegerField(db_default=0, help_text="The highest class number ever used here.")
+
+    @property
+    def pair(self) -> records.Pair:
+        return self.query, self.slot
+
+
+class Response(Task):
+    """A filler with its provenance: the unit that is judged. It is `active` while a current run gives it."""
+
+    KIND = "response"
+    IN_POOL = models.Q(active=True) | ~models.Q(verdict="")
+    """The responses that pages show. A withdrawn run's leave the pool only if nobody judged them."""
+
+    kit = models.ForeignKey(Kit, models.CASCADE, related_name="responses")
+    filler = models.TextField()
+    folded = models.TextField(help_text="The filler as it is searched and compared.")
+    docid = models.TextField()
+    filler_offsets = models.TextField()
+    entity_offsets = models.TextField()
+    justification_offsets = models.TextField()
+
+    CITATION = ("filler", "docid", "filler_offsets", "entity_offsets", "justification_offsets")
+    RECORD = ("kit__query", "kit__slot", *CITATION)
+    """The columns of a `records.Response`, in its order."""
+
+    def to_record(self) -> records.Response:
+        return records.Response(self.kit.query, self.kit.slot, *(getattr(self, name) for name in self.CITATION))
+
+    @property
+    def eclass(self) -> int:
+        """The number of its class, or 0."""
+        return int(self.outcome.get(CLASS, 0)) if self.verdict in (*RIGHT, Verdict.INEXACT) else 0
+
+    @property
+    def marks(self) -> dict[str, str]:
+        return dict(self.outcome.get(VERDICT, {}).get("marks", {}))
+
+    @property
+    def key_verdict(self) -> Verdict | None:
+        return find_key_verdict(self.verdict, self.kit.outcome.get(name_known(self.eclass))) if self.verdict else None
+
+    @property
+    def state_label(self) -> str:
+        return VERDICT_LABELS[self.key_verdict] if self.key_verdict else "Unjudged"
+
+
+class Run(models.Model):
+    class State(models.TextChoices):
+        LOADING = "loading"
+        CURRENT = "current"
+        WITHDRAWN = "withdrawn"
+        REPLACED = "replaced"
+
+    LISTED = (State.CURRENT, State.WITHDRAWN)
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="runs")
+    name = models.CharField(max_length=200)
+    team = models.CharField(max_length=200)
+    state = models.CharField(max_length=10, choices=State)
+    checksum = models.CharField(max_length=32)
+    size = models.PositiveIntegerField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["evaluation", "name"],
+                condition=models.Q(state__in=["current", "withdrawn"]),
+                name="one_run_a_name",
+            )
+        ]
+
+
+class RunLine(models.Model):
+    """A run's vote for a response. Primary keys follow the order of the file, which scoring depends on."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="lines")
+    response = models.ForeignKey(Response, models.CASCADE, related_name="lines")
+    confidence = models.FloatField(null=True)
+    candidate = models.TextField(blank=True)

@@ -1,0 +1,1 @@
+"""The validator's stored proposals, and the order of the queue."""

@@ -1,0 +1,1 @@
+"""What comes out of an evaluation: progress, the key and the scores."""

@@ -1,0 +1,95 @@
+"""The pool as an admin reads it: answers merged across runs and citations, the most trusted first."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F, Max, Min, Q, QuerySet
+
+from kbpassess.evaluations.material import load_names
+from kbpassess.evaluations.models import Evaluation
+from kbpassess.pool.models import Response, Run, RunLine
+from kbpassess.pool.responses import match_search, select_pool
+from kbpassess.work.outcomes import DISPUTED, FLAG
+from validation.records import RIGHT, Verdict
+
+STATES = {
+    "unjudged": ("Unjudged", Q(verdict="")),
+    "right": ("Correct or already known", Q(verdict__in=RIGHT)),
+    "inexact": ("Inexact", Q(verdict=Verdict.INEXACT)),
+    "wrong": ("Wrong or ignored", Q(verdict__in=[Verdict.WRONG, Verdict.IGNORED])),
+    "flagged": ("Flagged", Q(outcome__has_key=FLAG)),
+    "disputed": ("Assessors differ", Q(outcome__has_key=DISPUTED)),
+    "unpooled": ("Given by no current run", Q(active=False)),
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`citations` are all of its responses, most trusted first, each with the runs that gave it."""
+
+    entity: str
+    slot: str
+    confidence: float | None
+    citations: list[tuple[Response, list[Run]]]
+
+    @property
+    def best(self) -> Response:
+        return self.citations[0][0]
+
+    @property
+    def runs(self) -> set[Run]:
+        return {run for _, runs in self.citations for run in runs}
+
+    @property
+    def teams(self) -> set[str]:
+        return {run.team for run in self.runs}
+
+    @property
+    def judged(self) -> list[Response]:
+        return [response for response, _ in self.citations if response.verdict]
+
+    @property
+    def strongest(self) -> Response:
+        """The citation whose state stands for the answer's."""
+        return min(self.judged, key=lambda response: list(Verdict).index(Verdict(response.verdict)), default=self.best)
+
+    @property
+    def is_flagged(self) -> bool:
+        return any(FLAG in response.outcome for response, _ in self.citations)
+
+
+def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QuerySet[Any, Any]:
+    """Return kit, folded filler and confidence for each answer that has a response matching the filters."""
+    responses = select_pool(evaluation)
+    if "q" in filters:
+        responses = responses.filter(match_search(evaluation, filters["q"]))
+    if "slot" in filters:
+        responses = responses.filter(kit__slot=filters["slot"])
+    if "state" in filters:
+        responses = responses.filter(STATES[filters["state"]][1])
+    if "run" in filters:
+        responses = responses.filter(pk__in=RunLine.objects.filter(run=filters["run"]).values("response"))
+    answers = responses.values_list("kit", "folded").annotate(confidence=Max("proposal__confidence"))
+    return answers.order_by(F("confidence").desc(nulls_last=True), Min("pk"))
+
+
+def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, float | None]]) -> list[Answer]:
+    responses = select_pool(evaluation).filter(kit__in={row[0] for row in rows}, folded__in={row[1] for row in rows})
+    ranked = list(
+        responses.select_related("kit", "proposal").order_by(F("proposal__confidence").desc(nulls_last=True), "pk")
+    )
+    runs = evaluation.runs.filter(state=Run.State.CURRENT).in_bulk()
+    voters = defaultdict(list)
+    for response_id, run in (
+        RunLine.objects.filter(response__in=ranked).values_list("response", "run").distinct().order_by("run")
+    ):
+        if run in runs:
+            voters[response_id].append(runs[run])
+    citations = defaultdict(list)
+    for response in ranked:
+        citations[response.kit_id, response.folded].append((response, voters[response.pk]))
+    names = load_names(evaluation, (response.kit.pair for response in ranked))
+    found = ((citations[kit, folded], confidence) for kit, folded, confidence in rows)
+    return [Answer(*names[cited[0][0].kit.pair], confidence, cited) for cited, confidence in found if cited]

@@ -1,0 +1,79 @@
+"""How far the key has come, and what anyone who takes it should know."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from django.db.models import Count
+
+from kbpassess.assessment.second_pass import list_awaiting
+from kbpassess.evaluations.models import Evaluation
+from kbpassess.formats.keys import explain_unwritable
+from kbpassess.pool.models import Response
+from kbpassess.reports.key import stream_judged
+from kbpassess.wording import count
+from kbpassess.work.outcomes import DISPUTED
+from validation.records import RIGHT, KeyRow
+
+
+@dataclass(frozen=True)
+class Tally:
+    """The responses that current runs give, by verdict."""
+
+    unjudged: int
+    right: int
+    inexact: int
+    wrong: int
+
+    @property
+    def judged(self) -> int:
+        return self.right + self.inexact + self.wrong
+
+    @property
+    def total(self) -> int:
+        return self.judged + self.unjudged
+
+
+@dataclass(frozen=True)
+class KeySummary:
+    rows: int
+    classes: int
+    unjudged: int
+    awaiting: int
+    cautions: list[str]
+
+
+def tally_pool(evaluation: Evaluation) -> Tally:
+    pooled = evaluation.tasks.filter(kind=Response.KIND, active=True)
+    counts = Counter(dict(pooled.values_list("verdict").annotate(Count("pk"))))
+    right = sum(counts[verdict] for verdict in RIGHT)
+    return Tally(counts[""], right, counts["inexact"], counts["wrong"] + counts["ignored"])
+
+
+def summarise_key(evaluation: Evaluation) -> KeySummary:
+    year = evaluation.layout.year
+    rows, left_out = [], Counter[str]()
+    for row in stream_judged(evaluation):
+        if reason := explain_unwritable(row, year):
+            left_out[reason] += 1
+        else:
+            rows.append(row)
+    right = {(row.response.pair, row.eclass, row.verdict) for row in rows if row.verdict in RIGHT}
+    classes = len({(pair, eclass) for pair, eclass, _ in right})
+
+    cautions = [f"{count(number, 'judged response')} left out: {reason}" for reason, number in left_out.items()]
+    if disputed := evaluation.tasks.filter(outcome__has_key=DISPUTED).count():
+        cautions.append(f"Assessors differ on {count(disputed, 'response')}. The key holds the first one's verdict.")
+    if mixed := len(right) - classes:
+        cautions.append(
+            f"The imported key mixes correct and already known rows in {count(mixed, 'class', 'classes')}, which is"
+            " kept as it came. From 2013 on, recall counts such a class twice; the class board can settle it."
+        )
+    if year <= 2012 and (clashes := _count_case_clashes(rows)):
+        cautions.append(
+            f"Rows that differ only in letter case ({clashes:,}) can stop the official scorer under nocase."
+        )
+    return KeySummary(len(rows), classes, tally_pool(evaluation).unjudged, len(list_awaiting(evaluation)), cautions)
+
+
+def _count_case_clashes(rows: list[KeyRow]) -> int:
+    return len(rows) - len({(row.response.pair, row.response.docid, row.response.filler.lower()) for row in rows})

@@ -1,0 +1,1 @@
+"""Taking files into an evaluation."""

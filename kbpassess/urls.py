@@ -1,0 +1,16 @@
+from django.urls import include, path
+
+from kbpassess.evaluations.views import evaluations, people
+from kbpassess.health import report_health
+
+_EVALUATION_APPS = ["evaluations", "assessment", "uploads", "reports", "jobs"]
+
+urlpatterns = [
+    path("", evaluations.list_evaluations, name="home"),
+    path("new/", evaluations.add_evaluation, name="add-evaluation"),
+    path("join/<str:secret>/", people.open_invitation, name="invitation"),
+    path("healthz", report_health, name="health"),
+    path("accounts/", include("kbpassess.accounts.urls")),
+    path("api/v1/evaluations/<str:name>/", include("kbpassess.api.urls")),
+    *(path("e/<str:name>/", include(f"kbpassess.{app}.urls")) for app in _EVALUATION_APPS),
+]

@@ -1,0 +1,1 @@
+"""Tasks of any kind, with their leases and their append-only history of decisions."""

@@ -1,0 +1,76 @@
+"""Appending decisions. Every change to a task's outcome passes through here."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from kbpassess.errors import Conflict, Refusal
+from kbpassess.evaluations.models import Membership
+from kbpassess.work.bulk import batch, insert_rows, update_rows
+from kbpassess.work.models import Action, Authority, Decision, Task
+from kbpassess.work.outcomes import VERDICT, Vote, resolve
+
+
+class Change(NamedTuple):
+    task: int
+    aspect: str
+    value: Any
+
+
+def find_authority(member: Membership) -> Authority:
+    return Authority.ADMIN if member.is_admin else Authority.ASSESSOR
+
+
+def perform(member: Membership, request_id: UUID, act: Callable[..., None], **arguments: Any) -> bool:
+    """Call `act(action, **arguments)` in one transaction, once for each request id; return False for a repeat."""
+    with member.evaluation.lock():
+        earlier = member.evaluation.actions.filter(request_id=request_id).values_list("user", "kind", "arguments")
+        if repeated := list(earlier):
+            if repeated != [(member.user_id, act.__name__, arguments)]:
+                raise Conflict("That request id was used for something else. Send each request with an id of its own.")
+            return False
+        action = member.evaluation.actions.create(
+            user=member.user,
+            authority=find_authority(member),
+            request_id=request_id,
+            kind=act.__name__,
+            arguments=arguments,
+        )
+        act(action, **arguments)
+    return True
+
+
+def decide(action: Action, changes: Collection[Change]) -> None:
+    insert_rows(Decision, ["action", "task", "aspect", "value"], ((action.pk, *change) for change in changes))
+    settle({change.task for change in changes})
+
+
+def retract(action: Action, request_id: str) -> list[int]:
+    """Make `action` undo an earlier one by the same person; return the tasks that this touched."""
+    own = action.evaluation.actions.filter(user=action.user, undoes=None).exclude(pk=action.pk)
+    earlier = own.filter(request_id=request_id, undone_by=None).first()
+    if earlier is None:
+        raise Refusal("There is nothing of yours to undo under that id.")
+    Action.objects.filter(pk=action.pk).update(undoes=earlier)
+    tasks = sorted(set(earlier.decisions.values_list("task", flat=True)))
+    settle(tasks)
+    return tasks
+
+
+def select_standing() -> QuerySet[Decision]:
+    return Decision.objects.filter(action__undone_by=None)
+
+
+def settle(task_ids: Iterable[int]) -> None:
+    """Store on each task what its decisions now resolve to."""
+    for ids in batch(task_ids):
+        votes: dict[int, list[Vote]] = defaultdict(list)
+        standing = select_standing().filter(task__in=ids).order_by("pk")
+        for task, *vote in standing.values_list("task", "aspect", "value", "action__user", "action__authority"):
+            votes[task].append(Vote._make(vote))
+        outcomes = {task: resolve(votes[task]) for task in ids}
+        rows = ((outcome, outcome.get(VERDICT, {}).get("label", ""), task) for task, outcome in outcomes.items())
+        update_rows(Task, ["outcome", "verdict"], rows)

@@ -1,0 +1,56 @@
+"""The rule by which a task's decisions become the one outcome that enters the key."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from kbpassess.work.models import Authority
+
+VERDICT = "verdict"
+"""The aspect that finishes a task. Its value holds a `label`, and whatever else the kind of task records."""
+
+FLAG = "flag"
+DISPUTED = "disputed"
+
+
+class Vote(NamedTuple):
+    """A decision that has not been undone, with who made it."""
+
+    aspect: str
+    value: Any
+    user: int | None
+    authority: int
+
+
+def name_skip(user_id: int | None) -> str:
+    """Skipping is personal, so each person has an aspect of their own."""
+    return f"skip:{user_id}"
+
+
+def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
+    """Return each aspect's value, given a task's standing decisions from oldest to newest.
+
+    The latest decision on an aspect holds, with one exception. A verdict is not another assessor's to change:
+    the latest by an admin holds; else that of the assessor who judged first; else the latest imported one.
+    Where assessors differ and no admin has spoken, the outcome is marked disputed.
+    """
+    outcome = {vote.aspect: vote.value for vote in votes}
+    if verdicts := [vote for vote in votes if vote.aspect == VERDICT]:
+        authority = max(vote.authority for vote in verdicts)
+        peers = [vote for vote in verdicts if vote.authority == authority]
+        standing = peers[-1]
+        if authority == Authority.ASSESSOR:
+            latest_of_each = list({vote.user: vote for vote in peers}.values())
+            standing = latest_of_each[0]
+            outcome[DISPUTED] = any(vote.value["label"] != standing.value["label"] for vote in latest_of_each) or None
+        outcome[VERDICT] = standing.value | {"by": standing.user, "authority": authority}
+    return {aspect: value for aspect, value in outcome.items() if value is not None}
+
+
+def may_overrule(outcome: dict[str, Any], *, user_id: int | None, authority: int) -> bool:
+    """Tell whether a new verdict from this source would become the standing one."""
+    standing = outcome.get(VERDICT)
+    if standing is None:
+        return True
+    if authority == standing["authority"] == Authority.ASSESSOR:
+        return bool(standing["by"] == user_id)
+    return bool(authority >= standing["authority"])

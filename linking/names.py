@@ -1,0 +1,84 @@
+"""Comparing names, and finding them in a document's raw text."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from rapidfuzz.fuzz import ratio
+
+Range = tuple[int, int]
+"""Characters from a start up to, but not including, a stop."""
+
+_WORD = re.compile(r"\w+")
+_DATE = re.compile(r"[\dX]{4}-[\dX]{2}-[\dX]{2}", re.IGNORECASE)
+_MINOR_WORDS = frozenset({"the", "of", "and", "for", "de", "mr", "mrs", "ms", "dr", "inc", "ltd", "co", "corp", "s"})
+_ESCAPES = {"&": "&(?:amp;)?", "<": "(?:<|&lt;)", ">": "(?:>|&gt;)", '"': '(?:"|&quot;)', "'": "(?:'|&apos;)"}
+
+
+def fold(text: str) -> str:
+    """Return the form in which two fillers count as equal: letter case and spacing set aside."""
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+@lru_cache(maxsize=1 << 16)
+def list_words(name: str) -> tuple[str, ...]:
+    """Return the words that tell a name apart, in lower case and without accents."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    words = _WORD.findall(plain.replace(".", ""))
+    return tuple([word for word in words if word not in _MINOR_WORDS] or words)
+
+
+def make_acronym(name: str) -> str:
+    words = list_words(name)
+    return "".join(word[0] for word in words) if len(words) > 1 else ""
+
+
+def is_normalised_date(text: str) -> bool:
+    return _DATE.fullmatch(text) is not None
+
+
+def compare_names(first: str, second: str) -> float:
+    """Return from 0 to 1 how surely two fillers of one slot name the same thing; 0 where nothing suggests it."""
+    if fold(first) == fold(second):
+        return 1.0
+    if is_normalised_date(first) and is_normalised_date(second):
+        pairs = list(zip(first.upper(), second.upper(), strict=True))
+        return 0.8 if all(a == b or "X" in (a, b) for a, b in pairs) else 0.0
+    short, long = sorted((list_words(first), list_words(second)), key=len)
+    if not short:
+        return 0.0
+    if set(short) <= set(long):
+        return 0.7 + 0.25 * len(short) / len(long)
+    if short == (make_acronym(" ".join(long)),):
+        return 0.8
+    if any(character.isdigit() for character in first + second):
+        return 0.0
+    return 0.7 if ratio(" ".join(short), " ".join(long)) >= 90 else 0.0
+
+
+def find_phrase(text: str, phrase: str) -> list[Range]:
+    """Find a phrase across line breaks and character entities: as whole words in its own case if it occurs so."""
+    words = ["".join(_ESCAPES.get(c) or re.escape(c) for c in word) for word in phrase.split()]
+    if not words:
+        return []
+    anywhere = r"\s+".join(words)
+    whole = rf"(?<!\w){anywhere}(?!\w)"
+    # Scripts without spaces have no word boundaries to insist on.
+    for pattern in (whole, f"(?i){whole}") if phrase.isascii() else (whole, f"(?i){whole}", anywhere):
+        if found := [match.span() for match in re.finditer(pattern, text)]:
+            return found
+    return []
+
+
+def find_mentions(text: str, name: str, entity_type: str) -> list[Range]:
+    """Find an entity by its full name, and by the surname or acronym that writers go on to use."""
+    found = find_phrase(text, name)
+    short = "".join(name.split()[1:][-1:]) if entity_type == "PER" else make_acronym(name).upper()
+    if len(short) > 2:
+        for start, stop in (match.span() for match in re.finditer(rf"(?<!\w){re.escape(short)}(?!\w)", text)):
+            before = text[max(start - 30, 0) : start].split()[-1:]
+            # "Ada Brandt" is somebody else, where "Mr. Brandt" and "said Brandt" are not.
+            is_other = entity_type == "PER" and bool(before) and before[0].istitle() and before[0].isalpha()
+            if not is_other and not any(a <= start < b for a, b in found):
+                found.append((start, stop))
+    return sorted(found)

@@ -1,0 +1,25 @@
+// The places where a page speaks. All of them take text, never markup.
+
+/** Shows a problem until the person dismisses it. */
+export function complain(text) {
+  const problems = document.getElementById("problems");
+  if ([...problems.children].some((notice) => notice.lastChild.textContent === text)) return;
+  const notice = Object.assign(document.createElement("p"), { className: "notice error" });
+  const dismiss = Object.assign(document.createElement("button"), { className: "quiet", textContent: "Dismiss" });
+  dismiss.addEventListener("click", () => notice.remove());
+  notice.append(dismiss, text);
+  problems.append(notice);
+}
+
+/** Shows what is wrong with the connection, or with no text, that nothing is. */
+export function showConnection(text = "", { loggedOut = false } = {}) {
+  const banner = document.getElementById("connection");
+  banner.hidden = !text;
+  banner.querySelector("span").textContent = text;
+  banner.querySelector("a").hidden = !loggedOut;
+}
+
+/** Says what just happened, on the status line of a judging screen. */
+export function say(text, tone = "") {
+  Object.assign(document.getElementById("said"), { textContent: text, className: `grow ${tone}` });
+}

@@ -1,0 +1,1 @@
+"""What the validator knows about each response. Each module returns named columns."""

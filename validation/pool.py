@@ -1,0 +1,96 @@
+"""A pool as the validator sees it: distinct responses, who gave them, and what has been judged."""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linking.names import fold
+from validation.layouts import Layout
+from validation.records import RIGHT, Query, Response, Run, Verdict
+from validation.slots import Slot
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+
+
+def number_groups(keys: Iterable[Hashable]) -> Ints:
+    """Number equal keys alike, from 0, in order of first appearance."""
+    numbers: dict[Hashable, int] = {}
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
+
+
+def merge_runs(runs: Sequence[Run], layout: Layout) -> tuple[list[Response], Ints]:
+    """Return the distinct responses, and the index among them of every line of every run.
+
+    Where the year ignores offsets, the first line with a justification supplies them.
+    """
+    lines = [line.response for run in runs for line in run.lines]
+    index = number_groups(map(layout.identify, lines))
+    responses: list[Response] = []
+    for number, line in zip(index.tolist(), lines, strict=True):
+        if number == len(responses):
+            responses.append(line)
+        elif line != responses[number] and _is_justified(line) and not _is_justified(responses[number]):
+            responses[number] = line
+    return responses, index
+
+
+def _is_justified(response: Response) -> bool:
+    return bool(response.spans(response.justification_offsets))
+
+
+@dataclass(frozen=True)
+class Lines:
+    """Every line of every run, as columns. A missing confidence is NaN."""
+
+    response: Ints
+    run: Ints
+    confidence: Floats
+
+
+@dataclass(frozen=True)
+class Pool:
+    """`runs` and `teams` name each run and its team. An answer is a filler in a kit, however it is cited."""
+
+    responses: Sequence[Response]
+    lines: Lines
+    runs: Sequence[str]
+    teams: Sequence[str]
+    queries: Mapping[str, Query]
+    slots: Mapping[str, Slot]
+
+    def __len__(self) -> int:
+        return len(self.responses)
+
+    @cached_property
+    def kit(self) -> Ints:
+        return number_groups(response.pair for response in self.responses)
+
+    @cached_property
+    def answer(self) -> Ints:
+        return number_groups(zip(self.kit.tolist(), (fold(r.filler) for r in self.responses), strict=True))
+
+    @cached_property
+    def slot(self) -> Ints:
+        return number_groups(response.slot for response in self.responses)
+
+    @cached_property
+    def team_of_run(self) -> Ints:
+        return number_groups(self.teams)
+
+
+class Judgments:
+    """The verdicts known so far, by response index."""
+
+    def __init__(self, size: int) -> None:
+        self.judged: Bools = np.zeros(size, dtype=bool)
+        self.right: Bools = np.zeros(size, dtype=bool)
+
+    def record(self, index: int, verdict: Verdict) -> None:
+        self.judged[index] = True
+        self.right[index] = verdict in RIGHT
