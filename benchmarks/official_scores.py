@@ -1,18 +1,15 @@
-"""Compare the `score` command with the official scorers, strict and with --anydoc.
-
-Usage: python benchmarks/official_scores.py PATH
+"""Compare the `score` command with the official scorers, on a pool's own key and on that key imported and exported.
 
 PATH is an evaluation folder with an `expected-scores.tsv`, or a folder of such folders. That file has a header, and
 the columns run, precision, recall, f1, anydoc_precision, anydoc_recall and anydoc_f1.
 """
 
 import csv
-import subprocess
-import sys
-import time
 from pathlib import Path
 
 import click
+
+from benchmarks.commands import pools_argument, run_command, scratch_home
 
 MEASURES = ("precision", "recall", "f1")
 MODES = {"strict": ("", []), "anydoc": ("anydoc_", ["--anydoc"])}
@@ -20,32 +17,32 @@ TOLERANCE = 0.00005  # Equal to four decimals.
 
 
 @click.command(help=__doc__)
-@click.argument("path", type=click.Path(exists=True, file_okay=False, resolve_path=True, path_type=Path))
+@pools_argument
 def main(path: Path) -> None:
     tables = sorted(path.rglob("expected-scores.tsv"))
     if not tables:
         raise click.ClickException(f"There is no expected-scores.tsv under {path}.")
-    click.echo("pool\tmode\truns\tequal\tlargest_difference\tseconds")
-    results = [compare(table, mode) for table in tables for mode in MODES]
+    click.echo("pool\tkey\tmode\truns\tequal\tlargest_difference\tseconds")
+    results = []
+    for table in tables:
+        with scratch_home() as exported:
+            run_command("import", "pool", table.parent)
+            run_command("export", "pool", exported / "out")
+            results += [compare(table, mode, key) for key in (None, exported / "out") for mode in MODES]
     if not all(results):
         raise click.ClickException("Some scores differ from the official ones.")
 
 
-def compare(table: Path, mode: str) -> bool:
+def compare(table: Path, mode: str, key: Path | None) -> bool:
     prefix, flags = MODES[mode]
-    command = [sys.executable, "-m", "kbpassess", "score", str(table.parent), *flags]
-    started = time.perf_counter()
-    result = subprocess.run(command, cwd=Path(__file__).parents[1], capture_output=True, text=True, check=False)
-    seconds = time.perf_counter() - started
-    if result.returncode:
-        raise click.ClickException(result.stderr)
-
-    expected, actual = read_scores(table.read_text(encoding="utf-8"), prefix), read_scores(result.stdout, "")
+    output, seconds = run_command("score", table.parent, *flags, *(["--key", key] if key else []))
+    expected, actual = read_scores(table.read_text(encoding="utf-8"), prefix), read_scores(output, "")
     if expected.keys() != actual.keys():
         raise click.ClickException(f"{table}: the runs differ: {sorted(expected.keys() ^ actual.keys())}")
     gaps = [max(abs(a - b) for a, b in zip(expected[run], actual[run], strict=True)) for run in expected]
     equal = sum(gap < TOLERANCE for gap in gaps)
-    click.echo(f"{table.parent.name}\t{mode}\t{len(gaps)}\t{equal}\t{max(gaps):.1e}\t{seconds:.2f}")
+    source = "exported" if key else "original"
+    click.echo(f"{table.parent.name}\t{source}\t{mode}\t{len(gaps)}\t{equal}\t{max(gaps):.1e}\t{seconds:.2f}")
     return equal == len(gaps)
 
 

@@ -1,0 +1,1 @@
+"""Measurements on real pools. Run each as `python -m benchmarks.NAME`."""
