@@ -66,7 +66,7 @@ def serve_forever(port: int, *, greet: Callable[[str], list[str]], lanes: Sequen
         )
     except OSError as error:
         raise Refusal(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from error
-    address = settings.PUBLIC_URL or f"http://127.0.0.1:{server.effective_port}"
+    address = settings.PUBLIC_URL or f"http://127.0.0.1:{server.effective_port}"  # type: ignore[union-attr]
     greeting = greet(address)
     start_dispatcher()
     with _run_workers(lanes):

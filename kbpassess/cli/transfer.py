@@ -35,9 +35,10 @@ def import_(name: str, folder: Path, without_key: bool) -> None:
     for problem in upload.problems:
         click.echo(Problem(**problem), err=True)
     if upload.state != upload.State.IMPORTED:
+        reason = (upload.job and upload.job.error) or "The import was cancelled."
         if existing is None:
             evaluation.delete()
-        raise Refusal((upload.job and upload.job.error) or "The import was cancelled.")
+        raise Refusal(reason)
     tally = tally_pool(evaluation)
     click.echo("\n".join(upload.changes) or "These files were imported before, so nothing changed.")
     click.echo(f"{name} has {count(tally.total, 'pooled response')}, {tally.unjudged:,} of them unjudged.")

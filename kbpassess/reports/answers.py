@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import F, Max, Min, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
 
 from kbpassess.evaluations.material import load_names
 from kbpassess.evaluations.models import Evaluation
@@ -72,7 +72,7 @@ def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QueryS
     if "run" in filters:
         responses = responses.filter(pk__in=RunLine.objects.filter(run=filters["run"]).values("response"))
     answers = responses.values_list("kit", "folded").annotate(confidence=Max("proposal__confidence"))
-    return answers.order_by(F("confidence").desc(nulls_last=True), Min("pk"))
+    return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded")
 
 
 def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, float | None]]) -> list[Answer]:
