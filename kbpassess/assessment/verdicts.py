@@ -1,6 +1,6 @@
 """What an assessor can do with a response. Each function is one action, to be run by `perform`."""
 
-from kbpassess.assessment.classes import ClassChoice, assign_classes, find_responses, matches_known_filler
+from kbpassess.assessment.classes import ClassChoice, assign_classes, find_kit, find_responses, matches_known_filler
 from kbpassess.errors import Refusal
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
 from kbpassess.work.decisions import Change, decide, retract
@@ -57,6 +57,9 @@ def flag(action: Action, *, item: int, note: str) -> None:
 def undo(action: Action, *, target: str) -> None:
     """Take back one's own action. An item that this reopens is held, so that it can be judged again."""
     touched = retract(action, target)
+    # A colleague's verdict that now stands was given no class while it was overruled.
+    for response in Response.objects.filter(pk__in=touched, verdict__in=RIGHT).exclude(outcome__has_key=CLASS):
+        decide(action, _classify(find_kit(action, response.kit_id), [response], Verdict(response.verdict), None))
     for task in action.evaluation.tasks.filter(pk__in=touched[:100], kind=Response.KIND, verdict="", active=True):
         lease_task(action.evaluation, action.user_id, task)
 

@@ -1,9 +1,6 @@
 """Assembles the answer key from the tasks' outcomes."""
 
 from collections.abc import Iterator
-from itertools import groupby
-from operator import itemgetter
-from typing import Any
 
 from kbpassess.evaluations.material import load_asked_pairs
 from kbpassess.evaluations.models import Evaluation
@@ -11,7 +8,6 @@ from kbpassess.formats.keys import explain_unwritable, write_key
 from kbpassess.formats.pairs import write_pairs
 from kbpassess.pool.models import CLASS, Kit, Response, find_key_verdict, name_known
 from kbpassess.work.outcomes import VERDICT
-from linking.names import fold
 from validation import records
 from validation.records import RIGHT, KeyRow, Pair
 
@@ -19,11 +15,11 @@ from validation.records import RIGHT, KeyRow, Pair
 def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
     """Yield a row for every judged response, kit by kit. One query, so it is one moment's key."""
     judged = Response.objects.filter(evaluation=evaluation, verdict__gt="").order_by("kit", "pk")
-    rows = judged.values_list("kit", "kit__last_class", "kit__outcome", "outcome", *Response.RECORD)
-    for _, kit_rows in groupby(rows.iterator(), key=itemgetter(0)):
-        unplaced: dict[str, int] = {}
-        for _, last_class, kit_outcome, outcome, *fields in kit_rows:
-            yield _build_row(records.Response._make(fields), outcome, kit_outcome, last_class, unplaced)
+    for kit, outcome, *fields in judged.values_list("kit__outcome", "outcome", *Response.RECORD).iterator():
+        label, marks = outcome[VERDICT]["label"], outcome[VERDICT]["marks"]
+        number = outcome.get(CLASS, 0) if label in RIGHT else 0
+        verdict = find_key_verdict(label, kit.get(name_known(number)))
+        yield KeyRow(records.Response._make(fields), verdict, number, marks)
 
 
 def stream_key(evaluation: Evaluation) -> Iterator[KeyRow]:
@@ -47,14 +43,3 @@ def write_pairs_file(evaluation: Evaluation) -> Iterator[str]:
 
 
 EXPORTS = {"key.tsv": write_key_file, "slots.txt": write_pairs_file}
-
-
-def _build_row(
-    response: records.Response, outcome: dict[str, Any], kit: dict[str, Any], last_class: int, unplaced: dict[str, int]
-) -> KeyRow:
-    verdict, number = outcome[VERDICT], outcome.get(CLASS)
-    if verdict["label"] not in RIGHT:
-        number = 0
-    elif number is None:  # The decision that placed it was undone. Class 0 would count each citation as a fact.
-        number = unplaced.setdefault(fold(response.filler), last_class + len(unplaced) + 1)
-    return KeyRow(response, find_key_verdict(verdict["label"], kit.get(name_known(number))), number, verdict["marks"])

@@ -15,7 +15,7 @@ from kbpassess.pool.responses import store_responses
 from kbpassess.uploads.models import Upload
 from kbpassess.wording import count
 from kbpassess.work.bulk import take_turns, update_rows
-from kbpassess.work.decisions import Change, decide
+from kbpassess.work.decisions import Change, decide, select_standing
 from kbpassess.work.models import Authority
 from kbpassess.work.outcomes import VERDICT
 from linking.names import fold
@@ -57,7 +57,10 @@ def publish(upload: Upload, rows: Mapping[int, KeyRow], contents: Contents) -> I
     for pk, row in rows.items():
         by_pair[row.response.pair][pk] = row
 
-    merges = [_KitMerge(kits[pair], judged[kits[pair].pk], kit_rows) for pair, kit_rows in by_pair.items()]
+    by_people = select_standing().filter(action__evaluation=evaluation, action__authority__gt=Authority.IMPORT)
+    chosen = set(by_people.exclude(aspect=VERDICT).values_list("task", "aspect"))
+
+    merges = [_KitMerge(kits[pair], judged[kits[pair].pk], kit_rows, chosen) for pair, kit_rows in by_pair.items()]
     changes = [change for merge in merges for change in merge.list_changes()]
     update_rows(Kit, ["last_class"], [(m.last_class, m.kit.pk) for m in merges if m.last_class > m.kit.last_class])
     if overruled := sum(merge.count_overruled() for merge in merges):
@@ -72,12 +75,18 @@ def publish(upload: Upload, rows: Mapping[int, KeyRow], contents: Contents) -> I
 
 
 class _KitMerge:
-    """Fits one kit's rows in with what is judged there. The file's class numbers are kept where they are free."""
+    """Fits one kit's rows in with what is judged there. The file's class numbers are kept where they are free.
 
-    def __init__(self, kit: _KitState, judged: dict[int, Outcome], rows: dict[int, KeyRow]) -> None:
-        self.kit, self._judged, self._rows = kit, judged, rows
+    `chosen` holds each task and aspect that a person has decided.
+    """
+
+    def __init__(
+        self, kit: _KitState, judged: dict[int, Outcome], rows: dict[int, KeyRow], chosen: set[tuple[int, str]]
+    ) -> None:
+        self.kit, self._judged, self._rows, self._chosen = kit, judged, rows, chosen
         self.fresh = {pk: row for pk, row in rows.items() if pk not in judged or _is_outdated(judged[pk], row)}
-        self._kept = {pk: outcome for pk, outcome in judged.items() if pk not in self.fresh and CLASS in outcome}
+        self._kept = {pk: outcome for pk, outcome in judged.items() if self._keeps_class(pk, outcome)}
+        self._in_use = {outcome[CLASS] for outcome in self._kept.values()}
         self.last_class = max([kit.last_class, *(row.eclass for row in self.fresh.values() if row.eclass <= MAX_CLASS)])
 
     def count_overruled(self) -> int:
@@ -90,7 +99,7 @@ class _KitMerge:
         numbers = self._number_classes()
         for pk, row in self.fresh.items():
             yield Change(pk, VERDICT, _to_value(row))
-            if pk in numbers or CLASS in self._judged.get(pk, ()):
+            if pk not in self._kept and (pk in numbers or CLASS in self._judged.get(pk, ())):
                 yield Change(pk, CLASS, numbers.get(pk))
 
         verdicts = defaultdict(set)
@@ -99,24 +108,33 @@ class _KitMerge:
                 verdicts[numbers.get(pk) or self._kept.get(pk, {}).get(CLASS)].add(row.verdict)
         for number in sorted(set(numbers.values())):
             known = MIXED if len(verdicts[number]) > 1 else (Verdict.REDUNDANT in verdicts[number] or None)
-            if known != self.kit.outcome.get(name_known(number)):
+            is_chosen = number in self._in_use and (self.kit.pk, name_known(number)) in self._chosen
+            if not is_chosen and known != self.kit.outcome.get(name_known(number)):
                 yield Change(self.kit.pk, name_known(number), known)
 
         if len(numbers) > 1 and not self._kept:  # The key's makers did its second pass.
             placings = (Placing(fold(self.fresh[pk].response.filler), number) for pk, number in numbers.items())
             yield Change(self.kit.pk, CONFIRMED, sign(placings))
 
+    def _keeps_class(self, pk: int, outcome: Outcome) -> bool:
+        """A revised row stays where it is if a person put it there, or if the revision is not about its class."""
+        if CLASS not in outcome or pk not in self.fresh:
+            return CLASS in outcome
+        row = self.fresh[pk]
+        return row.verdict in RIGHT and ((pk, CLASS) in self._chosen or row.eclass == outcome[VERDICT]["class"])
+
     def _number_classes(self) -> dict[int, int]:
         """Return our class number for each fresh row that needs one."""
         ours = {}
-        for pk, outcome in self._kept.items():  # A row that stays ties its class in the file to its class here.
+        # A row that stays ties its class in the file to its class here. One that was split off must not lead the rest.
+        for pk in sorted(self._kept, key=lambda pk: ((pk, CLASS) not in self._chosen, pk)):
+            outcome = self._kept[pk]
             ours[self._rows[pk].eclass if pk in self._rows else outcome[VERDICT].get("class", 0)] = outcome[CLASS]
-        in_use = {outcome[CLASS] for outcome in self._kept.values()}
-        numbers = {}
+        numbers = {pk: self._kept[pk][CLASS] for pk in self.fresh if pk in self._kept}
         for pk, row in self.fresh.items():
-            if row.verdict not in RIGHT:
+            if row.verdict not in RIGHT or pk in numbers:
                 continue
-            if row.eclass == 0 or (row.eclass not in ours and (row.eclass in in_use or row.eclass > MAX_CLASS)):
+            if row.eclass == 0 or (row.eclass not in ours and (row.eclass in self._in_use or row.eclass > MAX_CLASS)):
                 self.last_class += 1
                 ours[row.eclass] = self.last_class
             numbers[pk] = ours.get(row.eclass, row.eclass)
