@@ -1,6 +1,6 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -15,5 +15,16 @@ def add_page_policies(get_response: View) -> View:
         response.setdefault("Content-Security-Policy", _CONTENT_POLICY)
         response.setdefault("Cache-Control", "no-store")
         return response
+
+    return middleware
+
+
+def refuse_nul_paths(get_response: View) -> View:
+    """Nothing has a NUL in its name, and PostgreSQL fails when it is asked for one."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if "\0" in request.path:
+            raise Http404
+        return get_response(request)
 
     return middleware

@@ -130,9 +130,10 @@ class Card:
 
 
 def find_card(member: Membership, pk: int) -> Card:
-    response = get_object_or_404(select_pool(member.evaluation).select_related("kit"), pk=pk)
+    # Here `pk` is the link to the task, whose lookup, unlike that of `id`, lets a huge number overflow SQLite.
+    response = get_object_or_404(select_pool(member.evaluation).select_related("kit"), id=pk)
     return Subject(member, response.kit).make_cards([response])[0]
 
 
 def find_subject(member: Membership, pk: int) -> Subject:
-    return Subject(member, get_object_or_404(Kit, evaluation=member.evaluation, pk=pk))
+    return Subject(member, get_object_or_404(Kit, evaluation=member.evaluation, id=pk))

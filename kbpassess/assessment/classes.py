@@ -122,6 +122,8 @@ def _find_classes(kit: Kit, numbers: Sequence[int]) -> list[EquivalenceClass]:
 def _claim_number(kit: Kit, choice: ClassChoice) -> int:
     """Return the class's number. Numbers are never reused, so an id on a stale page cannot name the wrong class."""
     number = kit.last_class + 1 if choice == NEW else int(choice)
+    if choice != NEW and number > max(kit.last_class, MAX_CLASS):
+        raise Refusal(f"A class that you number yourself must be at most {MAX_CLASS:,}.")
     if number > kit.last_class:
         kit.last_class = number
         Kit.objects.filter(pk=kit.pk).update(last_class=number)

@@ -24,7 +24,7 @@ class ClassField(serializers.Field):
         if data == classes.NEW:
             return classes.NEW
         # Keys write 0 for "no class", and scripts that answer from a key pass it on.
-        return serializers.IntegerField(min_value=0, max_value=classes.MAX_CLASS).run_validation(data) or None
+        return serializers.IntegerField(min_value=0).run_validation(data) or None
 
 
 def _list_items(**options: Any) -> serializers.ListField:
@@ -65,6 +65,10 @@ class Judgment(ActionRequest):
     verdict = serializers.ChoiceField([verdict.value for verdict in Verdict])
     eclass = ClassField(required=False, allow_null=True)
     marks = serializers.DictField(child=serializers.CharField(max_length=1), required=False)
+
+    def validate_marks(self, marks: dict[str, str]) -> dict[str, str]:
+        """The field checks only the values, and the names are stored too."""
+        return {serializers.CharField().run_validation(name): code for name, code in marks.items()}
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
         if ("item" in attrs) == ("items" in attrs):

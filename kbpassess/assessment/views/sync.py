@@ -54,7 +54,7 @@ def _submit(member: Membership, action: dict[str, Any]) -> dict[str, Any] | None
             raise Refusal("This page is out of date. Reload it.")
         kind(data=action).submit(member)
     except (Refusal, serializers.ValidationError) as error:
-        return {"request_id": action.get("request_id"), "message": explain(error)}
+        return {"request_id": str(action.get("request_id")), "message": explain(error)}
     return None
 
 
