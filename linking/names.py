@@ -75,10 +75,11 @@ def find_mentions(text: str, name: str, entity_type: str) -> list[Range]:
     found = find_phrase(text, name)
     short = "".join(name.split()[1:][-1:]) if entity_type == "PER" else make_acronym(name).upper()
     if len(short) > 2:
+        in_full_name = {offset for span in found for offset in range(*span)}
         for start, stop in (match.span() for match in re.finditer(rf"(?<!\w){re.escape(short)}(?!\w)", text)):
             before = text[max(start - 30, 0) : start].split()[-1:]
             # "Ada Brandt" is somebody else, where "Mr. Brandt" and "said Brandt" are not.
             is_other = entity_type == "PER" and bool(before) and before[0].istitle() and before[0].isalpha()
-            if not is_other and not any(a <= start < b for a, b in found):
+            if not is_other and start not in in_full_name:
                 found.append((start, stop))
     return sorted(found)

@@ -12,6 +12,7 @@ FILLER, ENTITY, JUSTIFICATION = "filler", "entity", "justification"
 _SHORTEST_JUSTIFICATION = 4
 _LONGEST_PASSAGE = 1500
 _CONTEXT = 200
+_MOST_ANCHORS = 50  # Each occurrence of the filler is measured against each of these.
 
 
 @dataclass(slots=True)
@@ -42,7 +43,7 @@ def locate_evidence(response: Response, query: Query, documents: Mapping[str, st
     justification = [span for span in _keep_readable(given, texts) if span.end - span.beg >= _SHORTEST_JUSTIFICATION]
     mentions = _find_spans(texts, {d: find_mentions(text, query.name, query.entity_type) for d, text in texts.items()})
     entity = _keep_readable(response.spans(response.entity_offsets), texts) or mentions
-    filler, note = _locate_filler(response, texts, near=justification or entity)
+    filler, note = _locate_filler(response, texts, near=(justification or entity)[:_MOST_ANCHORS])
     evidence.spans = {JUSTIFICATION: justification, ENTITY: entity, FILLER: filler}
 
     if note:

@@ -3,15 +3,16 @@
 import html
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from linking.names import Range
 
 _OPENING = re.compile(r"<doc[\s>]", re.IGNORECASE)
-_TAG = re.compile(r"""<(/?)([A-Za-z][\w-]*)(?:[^<>"]|"[^"]*")*+>""")
+_TAG = re.compile(r"""<(/?)([A-Za-z][\w-]*+)(?:[^<>"]|"[^"]*")*+>""")
 _ATTRIBUTE = re.compile(r'\b(author|datetime|previouspost)="([^"]*)"', re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -47,15 +48,15 @@ def has_markup(text: str) -> bool:
 
 @lru_cache(maxsize=64)
 def find_blocks(text: str) -> tuple[Block, ...]:
-    blocks: list[Block] = []
+    blocks: list[tuple[str, list[Range]]] = []
     for kind, start, stop, continues in _scan(text) if has_markup(text) else [("text", 0, len(text), False)]:
         edges = [start, *(edge for gap in _BLANK_LINE.finditer(text, start, stop) for edge in gap.span()), stop]
         for index, span in enumerate(zip(edges[::2], edges[1::2], strict=True)):
             if continues and index == 0 and blocks:
-                blocks[-1] = Block(blocks[-1].kind, (*blocks[-1].ranges, span))
+                blocks[-1][1].append(span)
             else:
-                blocks.append(Block(kind, (span,)))
-    return tuple(block for block in blocks if any(text[a:b].strip() for a, b in block.ranges))
+                blocks.append((kind, [span]))
+    return tuple(Block(kind, tuple(ranges)) for kind, ranges in blocks if any(text[a:b].strip() for a, b in ranges))
 
 
 def select_blocks(text: str, within: Range) -> tuple[Block, ...]:
@@ -97,8 +98,9 @@ def read_range(text: str, within: Range) -> str:
     return " ".join(" ".join(blocks).split())
 
 
-def _clip(ranges: Iterable[Range], within: Range) -> Iterator[Range]:
-    clipped = ((max(start, within[0]), min(stop, within[1])) for start, stop in ranges)
+def _clip(ranges: Sequence[Range], within: Range) -> Iterator[Range]:
+    first, last = bisect_right(ranges, within[0], key=itemgetter(1)), bisect_left(ranges, within[1], key=itemgetter(0))
+    clipped = ((max(start, within[0]), min(stop, within[1])) for start, stop in ranges[first:last])
     return ((start, stop) for start, stop in clipped if start < stop)
 
 
@@ -113,8 +115,8 @@ def _scan(text: str) -> Iterator[tuple[str, int, int, bool]]:
         attributes = list(_ATTRIBUTE.finditer(text, tag.start(), tag.end()))
         for attribute in attributes:
             yield _KINDS[attribute[1].lower()], *attribute.span(2), False
-        if name in _KINDS and tag[1]:
-            kinds = kinds[:-1] or kinds
-        elif name in _KINDS and not attributes:
+        if name in _KINDS and tag[1] and len(kinds) > 1:
+            kinds.pop()
+        elif name in _KINDS and not tag[1] and not attributes:
             kinds.append(_KINDS[name])
     yield kinds[-1], position, len(text), continues
