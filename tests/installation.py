@@ -1,5 +1,6 @@
 """A whole installation in processes of its own: commands, web server and workers, as an operator runs them."""
 
+import fcntl
 import os
 import re
 import signal
@@ -46,6 +47,7 @@ class Installation:
 
     def start(self, *arguments):
         with self.log.open("a") as log:
+            fcntl.flock(log, fcntl.LOCK_SH)  # Held until the process and all its children have ended.
             command = [sys.executable, "-m", "kbpassess", *map(str, arguments)]
             self.processes.append(subprocess.Popen(command, env=self.environment, stdout=log, stderr=log))
         return self.processes[-1]
@@ -63,6 +65,14 @@ class Installation:
                 return response.status == 200
         except OSError:
             return False
+
+    def has_processes(self):
+        with self.log.open() as log:
+            try:
+                fcntl.flock(log, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return True
+        return False
 
     def find_in_log(self, pattern):
         return re.findall(pattern, self.log.read_text())

@@ -1,0 +1,135 @@
+"""The commands that need a database, in processes of their own."""
+
+import json
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import urllib.request
+from urllib.parse import urlencode
+
+import pytest
+
+from tests import quill
+from tests.installation import SAMPLE, install, wait_for
+
+
+def log_in(installation, name, password):
+    """Return a function that reads pages as that person."""
+    browser = urllib.request.build_opener(urllib.request.HTTPCookieProcessor())
+
+    def read(path, form=None):
+        with browser.open(installation.url + path, form and urlencode(form).encode(), timeout=30) as reply:
+            return reply.read().decode()
+
+    token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', read("/accounts/login/"))[1]
+    read("/accounts/login/", {"username": name, "password": password, "csrfmiddlewaretoken": token})
+    return read
+
+
+def test_the_demo_lets_people_in_stops_whole_and_loads_only_once(installation):
+    keys = []
+    for _ in range(2):
+        demo = installation.serve("demo")
+        assert installation.find_in_log(f"is at {installation.url}/")
+        admin, assessor, _ = installation.find_in_log(r"user: (\S+) +password: (\S+)")[-3:]
+        assert "Harbour news" in log_in(installation, *assessor)("/")
+        read = log_in(installation, *admin)
+        keys.append(read("/e/harbour-news/export/key.tsv"))
+        assert len(set(re.findall(r"/files/\d+/", read("/e/harbour-news/files/")))) == 2
+
+        assert installation.has_processes()
+        demo.send_signal(signal.SIGINT)
+        assert demo.wait(30) == 0
+        assert not installation.has_processes()
+    assert keys[0] == keys[1] != ""
+    assert not installation.find_in_log("Traceback")
+
+
+# Nothing else holds a job in mid-run for as long as a test needs: this worker stops for good before it publishes.
+STALLING_WORKER = """
+import sys, threading
+from pathlib import Path
+from kbpassess.cli import main
+from kbpassess.cli.database import open_database
+
+open_database()
+from kbpassess.evaluations.creation import create_evaluation
+from kbpassess.uploads import key, receiving
+
+key.stage = lambda *_: (print("Stalled", flush=True), threading.Event().wait())
+receiving.queue_import(create_evaluation(name="news"), Path(sys.argv[1]), label="news")
+main(["worker"])
+"""
+IMPATIENT_WORKER = """
+from datetime import timedelta
+from kbpassess.cli import main
+from kbpassess.cli.database import open_database
+
+open_database()
+from kbpassess.jobs import dispatcher, runner
+
+dispatcher.DEAD_AFTER, dispatcher.SWEEP_SECONDS, runner.HEARTBEAT_SECONDS = timedelta(seconds=4), 0.2, 0.5
+finish = runner._finish
+runner._finish = lambda job, ours, result: (finish(job, ours, result), print(f"{job.kind} {result['state']}"))
+main(["worker"])
+"""
+
+
+def test_a_job_whose_worker_was_killed_is_finished_after_a_restart(installation, tmp_path):
+    for script, sign in [(STALLING_WORKER, "Stalled"), (IMPATIENT_WORKER, "rank done")]:
+        with installation.log.open("a") as log:
+            command = [sys.executable, "-c", script, str(SAMPLE)]
+            worker = subprocess.Popen(command, env=installation.environment, stdout=log, stderr=log)
+        try:
+            wait_for(lambda: worker.poll() is not None or installation.find_in_log(sign))  # noqa: B023
+        finally:
+            worker.kill()
+            worker.wait()
+    assert installation.find_in_log(r"(import|rank) (\w+)\n") == [("import", "done"), ("rank", "done")]
+    assert "nothing changed" in installation.run("import", "news", SAMPLE).stdout
+
+
+@pytest.fixture(scope="module")
+def imported(tmp_path_factory):
+    with install(tmp_path_factory.mktemp("commands")) as installation:
+        installation.run("import", "news", SAMPLE)
+        yield installation
+
+
+def test_the_exported_key_scores_the_runs_as_the_imported_one_does(imported, tmp_path):
+    (tmp_path / "key.tsv").write_text("An earlier key.")
+    assert "0 unjudged responses" in imported.run("export", "news", tmp_path).stdout
+    assert [kept.read_text() for kept in tmp_path.glob(".key.tsv.*")] == ["An earlier key."]
+    shutil.copytree(SAMPLE / "runs", tmp_path / "runs")
+    assert imported.run("score", tmp_path).stdout == imported.run("score", SAMPLE).stdout
+
+
+def test_a_printed_token_opens_the_api_of_a_served_evaluation(imported):
+    imported.run("import", "fresh", SAMPLE, "--without-key")
+    printed = imported.run("user", "robot", "--evaluation", "fresh", "--role", "assessor", "--token").stdout
+    assert re.fullmatch(r"\w+\n", printed)
+    imported.serve("serve", "--no-workers")
+    headers = {"Authorization": f"Token {printed.strip()}"}
+    call = urllib.request.Request(f"{imported.url}/api/v1/evaluations/fresh/next/", b"", headers)
+    with urllib.request.urlopen(call, timeout=30) as reply:
+        assert {"id", "query", "slot", "filler"} <= set(json.load(reply))
+
+
+@pytest.mark.parametrize(
+    ("command", "message"),
+    [
+        ("import broken {}", "run.tsv:2: error"),
+        ("import a/b {}", "cannot name an evaluation"),
+        ("export broken {}", "no evaluation named 'broken'"),
+        ("export news {}/run.tsv/out", "Not a directory"),
+        ("user a/b --token", "cannot be a user name"),
+    ],
+)
+def test_bad_input_gets_a_message_and_no_traceback(imported, tmp_path, command, message):
+    (tmp_path / "run.tsv").write_text(quill.write_run("wren_1", ("age", "52")) + "Q1\tper:age\n")
+    result = imported.run(*(word.format(tmp_path) for word in command.split()), check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    assert message in result.stderr
+    assert "Traceback" not in result.stderr

@@ -1,0 +1,25 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("filters", "fillers"),
+    [({"q": " ILO"}, ["Ilo Varn", "Ilo"]), ({"slot": "per:age", "q": "marta"}, ["52"]), ({"state": "wrong"}, ["Zed"])],
+)
+def test_the_pool_is_searched_and_filtered(admin, ids, filters, fillers):
+    admin.judge(ids["Zed"], "wrong")
+    assert [answer.best.filler for answer in admin.read("pool", **filters).context["answers"]] == fillers
+
+
+def test_the_pool_merges_citations_and_leads_with_the_most_agreed(evaluation, admin):
+    first, *rest = admin.read("pool").context["answers"]
+    assert (first.best.filler, len(first.citations), first.teams) == ("Ilo Varn", 2, {"kestrel", "osprey"})
+    assert first.confidence > max(answer.confidence for answer in rest)
+    assert len(admin.read("pool", run=evaluation.runs.get(name="osprey_1").pk).context["answers"]) == 4
+
+
+def test_export_and_scores_say_how_much_is_unjudged(admin, ids):
+    admin.judge(ids["Pia Varn"])
+    assert "8 unjudged responses are left out" in admin.read("export").text
+    assert len(admin.download().splitlines()) == 1
+    scores = [(run.name, score.right, score.unjudged) for run, score in admin.read("scores").context["scores"]]
+    assert scores == [("kestrel_1", 1, 4), ("osprey_1", 0, 5)]

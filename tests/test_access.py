@@ -1,0 +1,260 @@
+"""Every route, tried by everyone who should not have it."""
+
+import json
+from uuid import uuid4
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.urls import URLResolver, get_resolver, reverse
+
+from kbpassess.evaluations.people import invite
+from kbpassess.pool.models import Response
+from tests import quill
+from tests.cast import Person, read_key
+
+# The routes under an evaluation, each with what its last argument names.
+FOR_MEMBERS = {
+    **dict.fromkeys(["overview", "judge", "history", "kits", "next-board", "guidelines"]),
+    **dict.fromkeys(["item", "evidence", "document"], "item"),
+    **dict.fromkeys(["kit", "board"], "kit"),
+    "guidelines-version": "version",
+}
+FOR_ADMINS = {
+    **dict.fromkeys(["settings", "people", "edit-guidelines", "files", "upload-files", "jobs"]),
+    **dict.fromkeys(["pool", "scores", "export"]),
+    **dict.fromkeys(["change-role", "reset-password", "remove-person"], "member"),
+    **dict.fromkeys(["cancel-job", "retry-job"], "job"),
+    "revoke-invitation": "invitation",
+    "upload": "upload",
+    "edit-run": "run",
+    "download": "file",
+}
+CALLS = dict.fromkeys(["sync", "api-next", "api-judgments"])
+ROUTES = FOR_MEMBERS | FOR_ADMINS | CALLS
+FOR_USERS = {"home", "add-evaluation", "change-password", "logout"}
+FOR_ANYONE = {"login", "set-password", "invitation", "health"}
+
+HUGE = 10**30
+
+
+@pytest.fixture
+def objects(evaluation, ids, kit, colleague):
+    invite(evaluation=evaluation)
+    related = {"job": "jobs", "invitation": "invitations", "upload": "uploads", "run": "runs"}
+    return {
+        **{name: getattr(evaluation, rows).earliest("pk").pk for name, rows in related.items()},
+        "item": ids["Ilo Varn"],
+        "kit": kit,
+        "version": 1,
+        "member": colleague.member.pk,
+        "file": "key.tsv",
+    }
+
+
+def try_routes(client, routes, objects, name="quill"):
+    """Return the statuses that each route gives to a GET and a POST."""
+    statuses = {}
+    for route, kind in routes.items():
+        url = reverse(route, args=[name, objects[kind]] if kind else [name])
+        body = {"user": client.session.get("_auth_user_id", 1), "actions": []}
+        replies = (
+            [client.post(url, body, "application/json")] if route in CALLS else [client.get(url), client.post(url)]
+        )
+        statuses[route] = {"log-in" if "/login/" in r.get("Location", "") else r.status_code for r in replies} - {405}
+    return statuses
+
+
+def test_the_tables_here_know_every_route():
+    def list_names(patterns):
+        for pattern in patterns:
+            yield from list_names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
+
+    assert sorted(list_names(get_resolver().url_patterns)) == sorted([*ROUTES, *FOR_USERS, *FOR_ANYONE])
+
+
+def test_anonymous_visitors_are_asked_to_log_in(client, objects):
+    assert try_routes(client, ROUTES, objects) == {route: {401 if route in CALLS else "log-in"} for route in ROUTES}
+    assert all("/login/" in client.post(reverse(route)).url for route in FOR_USERS)
+
+
+@pytest.mark.parametrize("who", ["outsider", "other_admin"])
+def test_to_strangers_the_evaluation_does_not_exist(request, objects, who):
+    client = request.getfixturevalue(who).client
+    assert try_routes(client, ROUTES, objects) == {route: {404} for route in ROUTES}
+    assert "quill" not in client.get("/").text
+
+
+def test_assessors_have_the_judging_routes_and_no_others(assessor, objects):
+    assert try_routes(assessor.client, FOR_ADMINS, objects) == {route: {403} for route in FOR_ADMINS}
+    assert set().union(*try_routes(assessor.client, FOR_MEMBERS, objects).values()) == {200, 302}
+
+
+def test_admins_have_every_page(admin, objects):
+    assert set().union(*try_routes(admin.client, FOR_MEMBERS | FOR_ADMINS, objects).values()) == {200, 302}
+
+
+def test_pages_open_before_anything_is_uploaded(admin):
+    plain = {route: kind for route, kind in (FOR_MEMBERS | FOR_ADMINS).items() if kind in (None, "file")}
+    assert set().union(*try_routes(admin.client, plain, {"file": "slots.txt"}).values()) == {200, 302}
+
+
+def test_ids_of_another_evaluation_name_nothing(evaluation, admin, other_admin, objects):
+    routes = {route: kind for route, kind in ROUTES.items() if kind not in (None, "version", "file")}
+    statuses = try_routes(other_admin.client, routes, objects, "other")
+    assert statuses == {route: {302 if route == "revoke-invitation" else 404} for route in routes}
+    assert evaluation.invitations.exists()
+
+    item, kit, judged = objects["item"], objects["kit"], admin.judge(objects["item"])
+    fields = {"item": item, "kit": kit, "verdict": "wrong", "note": "?", "known": True, "eclass": 1, "target": judged}
+    fields |= {"classes": [1, 2], "signature": "s", "slot": "per:age", "docid": "D1", "filler": "52"}
+    for kind in ["judge", "skip", "flag", "add", "merge", "known", "confirm"]:
+        assert "This evaluation has no" in other_admin.attempt(kind, **fields)
+    assert "This evaluation has no" in other_admin.attempt("move", items=[item], eclass="new")
+    assert "nothing of yours" in other_admin.attempt("undo", target=judged)
+    assert "holding" not in other_admin.sync(hold=kit)
+    assert other_admin.deal(item) == []
+    assert read_key(evaluation) == {"Ilo Varn": ("correct", 1)}
+
+
+def gather(person, routes, objects):
+    """Return everything that the person is sent."""
+    urls = [person.url(route, *[objects[kind]] if kind else []) for route, kind in routes.items()]
+    cards = [card["html"] for card in person.sync(cards=[])["cards"]]
+    return "\n".join([*(person.client.get(url, follow=True).text for url in urls), *cards])
+
+
+def test_assessors_never_see_a_run_name(assessor, admin, objects):
+    assessor.judge(objects["item"])
+    seen = gather(assessor, FOR_MEMBERS, objects) + assessor.call("api-next").text
+    assert "Ilo Varn" in seen
+    assert "kestrel" not in seen
+    assert "osprey" not in seen
+    assert "kestrel_1" in admin.read("item", objects["item"]).text
+
+
+def test_confidence_is_shown_only_once_the_admin_turns_it_on(assessor, admin, objects):
+    def find_confidence():
+        pages = [assessor.read(route, objects[route]).text for route in ["item", "kit"]]
+        return {"validator" in html.lower() for html in [*pages, assessor.sync(cards=[])["cards"][0]["html"]]}
+
+    assert find_confidence() == {False}
+    admin.post("settings", show_confidence="on")
+    assert find_confidence() == {True}
+
+
+def test_markup_in_anything_uploaded_or_typed_stays_text(empty, admin):
+    tag = "<script>alert(1)</script>"
+    escaped = tag.replace("<", "&lt;").replace(">", "&gt;")
+    files = {
+        "queries.xml": quill.QUERIES.replace("Marta Quill", escaped),
+        "docs.jsonl": json.dumps({"id": "D1", "text": f"Ilo {tag} Varn."}),
+        "known.tsv": f"Q1\tper:children\t{tag}\n",
+        "runs/a": f"Q1\tper:children\t<script>_1\tD1\t{tag}\t4-28\t\t\t{tag}\n",
+    }
+    upload = admin.upload(files)
+    response = Response.objects.get()
+    admin.act("flag", item=response.pk, note=tag)
+    seen = admin.sync(cards=[])["cards"][0]["html"]
+    admin.judge(response.pk)
+    admin.post("settings", title=tag)
+    admin.post("people", label=tag, role="assessor")
+    admin.post("edit-guidelines", text=f"{tag} [here](javascript:alert(1))", based_on=1)
+    objects = {"item": response.pk, "kit": response.kit_id, "version": 2, "upload": upload.pk}
+    seen += gather(
+        admin, {r: kind for r, kind in (FOR_MEMBERS | FOR_ADMINS).items() if kind in (None, *objects)}, objects
+    )
+    assert escaped in seen
+    assert "<script>" not in seen
+    assert 'href="javascript' not in seen
+
+
+@pytest.mark.parametrize("number", [0, 2**31, 2**63, HUGE])
+def test_an_id_out_of_range_is_not_found(admin, evaluation, number):
+    routes = {route: kind for route, kind in ROUTES.items() if kind}
+    statuses = try_routes(admin.client, routes, dict.fromkeys(routes.values(), number))
+    assert {route for route, found in statuses.items() if found != {404}} <= {"revoke-invitation", "guidelines-version"}
+
+
+def test_a_nul_in_an_address_is_not_found(admin, objects):
+    assert try_routes(admin.client, ROUTES, objects, "qu\0ill") == {route: {404} for route in ROUTES}
+
+
+@pytest.mark.parametrize("odd", ["a\0b", str(HUGE), "-1", "%_\\"])
+def test_odd_filters_and_form_fields_break_no_page(admin, objects, odd):
+    names = "q state slot run verdict page back next name title label role text based_on team paths username password"
+    fields = dict.fromkeys(names.split(), odd)
+    admin.judge(objects["item"])
+    urls = [admin.url(route, *[objects[kind]] if kind else []) for route, kind in (FOR_MEMBERS | FOR_ADMINS).items()]
+    for url in [*urls, "/new/"]:
+        assert admin.client.get(url, fields).status_code < 500
+        assert admin.client.post(url, fields).status_code < 500
+    for url in [reverse("login"), invite(evaluation=admin.evaluation)]:
+        assert Client().post(url, fields, query_params=fields).status_code == 200
+    assert Client().post(reverse("login"), fields | {"username": "ada", "password": "no"}).status_code == 200
+
+
+@pytest.mark.parametrize("odd", ['"a\\u0000"', '"\\ud83c"', str(HUGE), "1e999", "null", "[[]]", '{"\\u0000": "C"}'])
+def test_an_odd_value_in_an_action_holds_up_no_other(evaluation, assessor, ids, kit, odd):
+    item = ids["Ilo Varn"]
+    sound = {
+        "judge": {"item": item, "verdict": "correct", "class": 1, "marks": {}},
+        "flag": {"item": item, "note": "?"},
+        "add": {"item": item, "slot": "per:age", "docid": "D1", "filler": "52", "selection": [0, 9]},
+        "move": {"items": [item], "class": "new"},
+        "merge": {"kit": kit, "classes": [1, 2]},
+        "known": {"kit": kit, "class": 1, "known": True},
+        "confirm": {"kit": kit, "signature": "s"},
+        "undo": {"target": str(uuid4())},
+    }
+    actions = [
+        {"type": kind, "request_id": str(uuid4()), **fields, name: "ODD"}
+        for kind, fields in sound.items()
+        for name in ["type", "request_id", *fields]
+    ]
+    last = {"type": "judge", "request_id": str(uuid4()), "item": ids["Zed"], "verdict": "wrong"}
+    body = json.dumps({"user": assessor.user.pk, "actions": [*actions, last]}).replace('"ODD"', odd)
+    assert assessor.client.post(assessor.url("sync"), body, "application/json").json()["refusals"]
+    assert read_key(evaluation)["Zed"] == ("wrong", 0)
+    assert assessor.call("api-judgments", odd).status_code == 400
+    assert assessor.call("api-judgments", json.dumps(last).replace('"wrong"', odd)).status_code == 400
+
+
+def test_a_page_cannot_act_without_its_csrf_token(assessor, evaluation):
+    assessor.client.handler.enforce_csrf_checks = True
+    body = {"user": assessor.user.pk, "actions": []}
+    assert assessor.client.post(assessor.url("sync"), body, "application/json").status_code == 403
+
+
+QUERY_COUNTS = {
+    "overview": 13,
+    "pool": 13,
+    "kits": 11,
+    "history": 7,
+    "files": 8,
+    "jobs": 5,
+    "people": 5,
+    "scores": 12,
+    "kit": 13,
+    "board": 11,
+}
+
+
+def test_list_pages_make_as_many_queries_however_long_they_are(evaluation, admin, ids, kit):
+    def count_queries():
+        counts = {}
+        for route in QUERY_COUNTS:
+            with CaptureQueriesContext(connection) as queries:
+                admin.read(route, *[kit] if route in ("kit", "board") else [])
+            counts[route] = len(queries)
+        return counts
+
+    admin.judge(ids["Ilo Varn"])
+    assert count_queries() == QUERY_COUNTS
+    for number, (slot, filler) in enumerate([("children", "Oda Varn"), ("siblings", "Zed"), ("parents", "Osk")]):
+        admin.upload({"run": quill.write_run(f"wren_{number}", (slot, filler))})
+        Person(f"person-{number}", evaluation, "assessor")
+    for item in ids.values():
+        admin.judge(item)
+    assert count_queries() == QUERY_COUNTS
