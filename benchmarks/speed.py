@@ -100,6 +100,8 @@ def measure(name: str, folder: Path, scratch: Path) -> dict[str, float]:
         figures["judge + next while refitting, median ms"] = statistics.median(laps)
         figures["judge + next while refitting, p95 ms"] = statistics.quantiles(laps, n=20)[-1]
         client.log_in(run_command("user", name).output.strip())
+        if "with 0 verdicts" in client.send("GET", f"/e/{name}/pool/"):
+            raise click.ClickException("No refit ran during the judging, so its timings would flatter.")
         for page in PAGES:
             figures[f"page /{page}, median ms"] = statistics.median(
                 time_page(client, f"/e/{name}/{page}") for _ in range(5)

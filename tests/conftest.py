@@ -35,8 +35,8 @@ def ids(evaluation):
 
 @pytest.fixture
 def kit(ids):
-    """The id of the kit of Marta Quill's children."""
-    return Response.objects.get(pk=ids["Ilo Varn"]).kit_id
+    """The id of the kit of Maren Quill's children."""
+    return Response.objects.get(pk=ids["Ivo Vesk"]).kit_id
 
 
 @pytest.fixture

@@ -2,12 +2,12 @@
 
 TEXT = (
     '<DOC id="D1" type="story" >\n<HEADLINE>\nA poet at home\n</HEADLINE>\n<TEXT>\n<P>\n'
-    "Marta Quill, 52, is a poet who lives in Dremmel with her husband Bram Osk.\n"
-    "Her children are Ilo Varn, Pia Varn and Oda Varn. Zed visits.\nShe worked for Osk &amp; Sons.\n"
+    "Maren Quill, 52, is a poet who lives in Dunholt with her husband Bram Osk.\n"
+    "Her children are Ivo Vesk, Pia Vesk and Oda Vesk. Zed visits.\nShe worked for Osk &amp; Sons.\n"
     "</P>\n</TEXT>\n</DOC>"
 )
 QUERIES = (
-    '<kbpslotfill><query id="Q1"><name>Marta Quill</name><docid>D1</docid><enttype>PER</enttype></query></kbpslotfill>'
+    '<kbpslotfill><query id="Q1"><name>Maren Quill</name><docid>D1</docid><enttype>PER</enttype></query></kbpslotfill>'
 )
 
 
@@ -16,7 +16,7 @@ def cite(words):
 
 
 def provenance(filler):
-    return f"D1\t{filler}\t{cite(filler)}\t{cite('Marta Quill')}\t{TEXT.index('Marta')}-{TEXT.index(' Zed')}"
+    return f"D1\t{filler}\t{cite(filler)}\t{cite('Maren Quill')}\t{TEXT.index('Maren')}-{TEXT.index(' Zed')}"
 
 
 def write_run(name, *answers):
@@ -35,10 +35,10 @@ def children(*fillers):
 FILES = {
     "queries.xml": QUERIES,
     "docs.sgm": TEXT,
-    "runs/a": write_run("kestrel_1", *children("Ilo Varn", "Pia Varn", "Zed"), ("age", "52"), ("title", "poet")),
+    "runs/a": write_run("kestrel_1", *children("Ivo Vesk", "Pia Vesk", "Zed"), ("age", "52"), ("title", "poet")),
     "runs/b": write_run(
-        "osprey_1", *children("Ilo Varn", "Ilo"), ("spouse", "Bram Osk"), ("cities_of_residence", "Dremmel")
+        "osprey_1", *children("Ivo Vesk", "Ivo"), ("spouse", "Bram Osk"), ("cities_of_residence", "Dunholt")
     )
-    + f"Q1\tper:children\tosprey_1\tD1\tILO VARN\t{cite('Ilo Varn')}\t\t\t0.1\n",
+    + f"Q1\tper:children\tosprey_1\tD1\tILO VESK\t{cite('Ivo Vesk')}\t\t\t0.1\n",
 }
 RESPONSES = 9

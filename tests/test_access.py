@@ -45,7 +45,7 @@ def objects(evaluation, ids, kit, colleague):
     related = {"job": "jobs", "invitation": "invitations", "upload": "uploads", "run": "runs"}
     return {
         **{name: getattr(evaluation, rows).earliest("pk").pk for name, rows in related.items()},
-        "item": ids["Ilo Varn"],
+        "item": ids["Ivo Vesk"],
         "kit": kit,
         "version": 1,
         "member": colleague.member.pk,
@@ -115,7 +115,7 @@ def test_ids_of_another_evaluation_name_nothing(evaluation, admin, other_admin, 
     assert "nothing of yours" in other_admin.attempt("undo", target=judged)
     assert "holding" not in other_admin.sync(hold=kit)
     assert other_admin.deal(item) == []
-    assert read_key(evaluation) == {"Ilo Varn": ("correct", 1)}
+    assert read_key(evaluation) == {"Ivo Vesk": ("correct", 1)}
 
 
 def gather(person, routes, objects):
@@ -128,7 +128,7 @@ def gather(person, routes, objects):
 def test_assessors_never_see_a_run_name(assessor, admin, objects):
     assessor.judge(objects["item"])
     seen = gather(assessor, FOR_MEMBERS, objects) + assessor.call("api-next").text
-    assert "Ilo Varn" in seen
+    assert "Ivo Vesk" in seen
     assert "kestrel" not in seen
     assert "osprey" not in seen
     assert "kestrel_1" in admin.read("item", objects["item"]).text
@@ -148,8 +148,8 @@ def test_markup_in_anything_uploaded_or_typed_stays_text(empty, admin):
     tag = "<script>alert(1)</script>"
     escaped = tag.replace("<", "&lt;").replace(">", "&gt;")
     files = {
-        "queries.xml": quill.QUERIES.replace("Marta Quill", escaped),
-        "docs.jsonl": json.dumps({"id": "D1", "text": f"Ilo {tag} Varn."}),
+        "queries.xml": quill.QUERIES.replace("Maren Quill", escaped),
+        "docs.jsonl": json.dumps({"id": "D1", "text": f"Ivo {tag} Vesk."}),
         "known.tsv": f"Q1\tper:children\t{tag}\n",
         "runs/a": f"Q1\tper:children\t<script>_1\tD1\t{tag}\t4-28\t\t\t{tag}\n",
     }
@@ -197,7 +197,7 @@ def test_odd_filters_and_form_fields_break_no_page(admin, objects, odd):
 
 @pytest.mark.parametrize("odd", ['"a\\u0000"', '"\\ud83c"', str(HUGE), "1e999", "null", "[[]]", '{"\\u0000": "C"}'])
 def test_an_odd_value_in_an_action_holds_up_no_other(evaluation, assessor, ids, kit, odd):
-    item = ids["Ilo Varn"]
+    item = ids["Ivo Vesk"]
     sound = {
         "judge": {"item": item, "verdict": "correct", "class": 1, "marks": {}},
         "flag": {"item": item, "note": "?"},
@@ -250,9 +250,9 @@ def test_list_pages_make_as_many_queries_however_long_they_are(evaluation, admin
             counts[route] = len(queries)
         return counts
 
-    admin.judge(ids["Ilo Varn"])
+    admin.judge(ids["Ivo Vesk"])
     assert count_queries() == QUERY_COUNTS
-    for number, (slot, filler) in enumerate([("children", "Oda Varn"), ("siblings", "Zed"), ("parents", "Osk")]):
+    for number, (slot, filler) in enumerate([("children", "Oda Vesk"), ("siblings", "Zed"), ("parents", "Osk")]):
         admin.upload({"run": quill.write_run(f"wren_{number}", (slot, filler))})
         Person(f"person-{number}", evaluation, "assessor")
     for item in ids.values():

@@ -1,6 +1,13 @@
 """What an assessor can do with a response. Each function is one action, to be run by `perform`."""
 
-from kbpassess.assessment.classes import ClassChoice, assign_classes, find_kit, find_responses, matches_known_filler
+from kbpassess.assessment.classes import (
+    ClassChoice,
+    assign_classes,
+    find_kit,
+    find_responses,
+    list_classes,
+    matches_known_filler,
+)
 from kbpassess.errors import Refusal
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
 from kbpassess.work.decisions import Change, decide, retract
@@ -65,17 +72,27 @@ def undo(action: Action, *, target: str) -> None:
 
 
 def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: ClassChoice | None) -> list[Change]:
-    if verdict not in RIGHT and not (verdict is Verdict.INEXACT and choice):
-        return [Change(response.pk, CLASS, None) for response in responses if CLASS in response.outcome]
-    last_before = kit.last_class
-    changes = assign_classes(kit, responses, choice)
-    known: dict[int, bool | None] = {}
-    for response, change in zip(responses, changes, strict=True):
-        if verdict is Verdict.REDUNDANT or (change.value > last_before and matches_known_filler(kit, response)):
-            known[change.value] = True
-        elif (response.verdict, verdict, response.eclass) == (Verdict.REDUNDANT, Verdict.CORRECT, change.value):
-            known.setdefault(change.value, None)  # "Already known" is being taken back.
+    known: dict[int, bool | None] = dict.fromkeys(_list_no_longer_known(kit, responses))
+    if verdict in RIGHT or (verdict is Verdict.INEXACT and choice):
+        last_before = kit.last_class
+        changes = assign_classes(kit, responses, choice)
+        for response, change in zip(responses, changes, strict=True):
+            if verdict is Verdict.REDUNDANT or (change.value > last_before and matches_known_filler(kit, response)):
+                known[change.value] = True
+    else:
+        changes = [Change(response.pk, CLASS, None) for response in responses if CLASS in response.outcome]
     return changes + [Change(kit.pk, name_known(number), value) for number, value in known.items()]
+
+
+def _list_no_longer_known(kit: Kit, rejudged: list[Response]) -> list[int]:
+    """Return the classes that are known only by the word of the verdicts now being replaced."""
+    doubted = {response.eclass for response in rejudged if response.verdict == Verdict.REDUNDANT}
+    classes = list_classes(kit, without=[response.pk for response in rejudged]) if doubted else []
+    others = (member for eclass in classes if eclass.number in doubted for member in eclass.members)
+    upheld = {
+        other.eclass for other in others if other.verdict == Verdict.REDUNDANT or matches_known_filler(kit, other)
+    }
+    return sorted(doubted - upheld)
 
 
 def _choose_marks(layout: Layout, response: Response, verdict: Verdict, chosen: dict[str, str]) -> dict[str, str]:

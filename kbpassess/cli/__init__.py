@@ -1,5 +1,6 @@
 """The `kbpassess` command. Each command imports what it needs when it runs, so that help comes at once."""
 
+import gc
 from typing import Any
 
 import click
@@ -15,6 +16,8 @@ from kbpassess.errors import Refusal
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        # A pool is millions of small tuples, which the collector would otherwise walk again and again.
+        gc.set_threshold(100_000)
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

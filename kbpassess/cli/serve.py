@@ -5,8 +5,10 @@ import signal
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -15,6 +17,8 @@ from kbpassess.errors import Refusal
 from kbpassess.jobs.kinds import Lane
 
 DEFAULT_PORT = 8000
+
+_ROOT = Path(__file__).resolve().parents[2]  # Workers start here, so that they run this very copy of the code.
 
 port_option = click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, show_default=True)
 
@@ -42,6 +46,7 @@ def worker(lanes: tuple[str, ...], until_eof: bool) -> None:
     from kbpassess.celery import app, prepare_broker
 
     prepare_broker()
+    warnings.filterwarnings("ignore", "You're running the worker with superuser")  # It would bury the log-ins.
     queues = ",".join(lanes or Lane)
     app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queues}", "--without-mingle", "--without-gossip"])
 
@@ -84,10 +89,14 @@ def _invite_organiser(address: str) -> list[str]:
 @contextmanager
 def _run_workers(lanes: Sequence[Lane]) -> Iterator[None]:
     """Keep a worker alive for each lane. Killing them is safe: an interrupted job is run again."""
+    from kbpassess.home import open_home
 
     def start(lane: Lane) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-m", "kbpassess", "worker", f"--lane={lane}", "--until-eof"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True)
+        command = [sys.executable, "-m", "kbpassess", "worker", f"--lane={lane}", "--until-eof"]
+        environment = os.environ | {"KBPASSESS_HOME": str(open_home())}
+        return subprocess.Popen(
+            command, cwd=_ROOT, env=environment, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
+        )
 
     def supervise() -> None:
         while not stopping.wait(2):

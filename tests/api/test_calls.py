@@ -21,15 +21,15 @@ def test_a_script_judges_the_pool_to_its_end(evaluation, assessor):
 
 
 def test_a_repeat_changes_nothing_even_after_a_later_verdict(evaluation, assessor, ids):
-    first = judgment(ids["Ilo"], **{"class": "new"})
+    first = judgment(ids["Ivo"], **{"class": "new"})
     assert [assessor.call("api-judgments", first).status_code for _ in range(2)] == [201, 200]
-    assessor.judge(ids["Ilo"], "wrong")
+    assessor.judge(ids["Ivo"], "wrong")
     assert assessor.call("api-judgments", first).status_code == 200
-    assert read_key(evaluation) == {"Ilo": ("wrong", 0)}
+    assert read_key(evaluation) == {"Ivo": ("wrong", 0)}
 
 
 def test_a_request_id_cannot_be_used_for_something_else(assessor, colleague, ids):
-    first = judgment(ids["Ilo"])
+    first = judgment(ids["Ivo"])
     assessor.call("api-judgments", first)
     assert assessor.call("api-judgments", first | {"verdict": "wrong"}).status_code == 409
     assert colleague.call("api-judgments", first).status_code == 409
@@ -47,12 +47,12 @@ def test_a_request_id_cannot_be_used_for_something_else(assessor, colleague, ids
     ],
 )
 def test_a_script_may_pass_on_the_class_of_a_key(evaluation, assessor, ids, verdict, given, number):
-    assessor.call("api-judgments", judgment(ids["Ilo"], verdict, **{"class": given}))
-    assert read_key(evaluation) == {"Ilo": (verdict, number)}
+    assessor.call("api-judgments", judgment(ids["Ivo"], verdict, **{"class": given}))
+    assert read_key(evaluation) == {"Ivo": (verdict, number)}
 
 
 def test_bad_requests_are_explained_and_leave_nothing(evaluation, assessor, ids):
-    sound = judgment(ids["Ilo"])
+    sound = judgment(ids["Ivo"])
     for fault in [{"verdict": "maybe"}, {"request_id": "7"}, {"item": 10**9}, {"class": 950_000}, {"items": [1]}]:
         reply = assessor.call("api-judgments", sound | fault)
         assert (reply.status_code, list(reply.json())) == (400, ["detail"])

@@ -19,19 +19,19 @@ def test_an_admin_outranks_the_first_assessor_who_outranks_the_rest(
     request, evaluation, admin, ids, verdicts, standing, disputed
 ):
     for who, verdict in map(str.split, verdicts.split(",")):
-        request.getfixturevalue(who).judge(ids["Ilo"], verdict)
-    assert read_key(evaluation) == {"Ilo": (standing, int(standing == "correct"))}
+        request.getfixturevalue(who).judge(ids["Ivo"], verdict)
+    assert read_key(evaluation) == {"Ivo": (standing, int(standing == "correct"))}
     assert ("Assessors differ" in admin.read("export").text) == disputed
 
 
 def test_undo_walks_back_through_every_kind_of_action(evaluation, assessor, ids, kit):
     steps = [
-        lambda: assessor.judge(ids["Ilo Varn"]),
-        lambda: assessor.judge(ids["Ilo"], "redundant"),
+        lambda: assessor.judge(ids["Ivo Vesk"]),
+        lambda: assessor.judge(ids["Ivo"], "redundant"),
         lambda: assessor.act("merge", kit=kit, classes=[1, 2]),
-        lambda: assessor.act("move", items=[ids["Ilo"]], eclass="new"),
-        lambda: assessor.judge(ids["Ilo Varn"], "wrong"),
-        lambda: assessor.act("add", item=ids["Ilo"], slot="per:children", docid="D1", filler="Oda Varn"),
+        lambda: assessor.act("move", items=[ids["Ivo"]], eclass="new"),
+        lambda: assessor.judge(ids["Ivo Vesk"], "wrong"),
+        lambda: assessor.act("add", item=ids["Ivo"], slot="per:children", docid="D1", filler="Oda Vesk"),
     ]
     trail = [(read_key(evaluation), step()) for step in steps]
     for before, action in reversed(trail):
@@ -41,22 +41,22 @@ def test_undo_walks_back_through_every_kind_of_action(evaluation, assessor, ids,
 
 
 def test_only_ones_own_action_is_undone_and_its_item_comes_back(assessor, colleague, ids):
-    action = assessor.judge(ids["Ilo Varn"])
+    action = assessor.judge(ids["Ivo Vesk"])
     assert colleague.attempt("undo", target=action)
     undo = assessor.act("undo", target=action)
     assert assessor.attempt("undo", target=action)
     assert assessor.attempt("undo", target=undo)
-    assert ids["Ilo Varn"] not in colleague.deal()
-    assert assessor.deal()[0] == ids["Ilo Varn"]
+    assert ids["Ivo Vesk"] not in colleague.deal()
+    assert assessor.deal()[0] == ids["Ivo Vesk"]
 
 
 @pytest.mark.parametrize("verdict", ["correct", "redundant"])
 def test_a_verdict_that_an_undo_uncovers_joins_its_equals(evaluation, assessor, colleague, ids, verdict):
-    assessor.judge(ids["Ilo Varn"])
-    action = assessor.judge(ids["ILO VARN"], "wrong")
-    colleague.judge(ids["ILO VARN"], verdict)
+    assessor.judge(ids["Ivo Vesk"])
+    action = assessor.judge(ids["IVO VESK"], "wrong")
+    colleague.judge(ids["IVO VESK"], verdict)
     assessor.act("undo", target=action)
-    assert read_key(evaluation) == {"Ilo Varn": (verdict, 1), "ILO VARN": (verdict, 1)}
+    assert read_key(evaluation) == {"Ivo Vesk": (verdict, 1), "IVO VESK": (verdict, 1)}
 
 
 @pytest.mark.parametrize(
@@ -71,21 +71,21 @@ def test_a_verdict_that_an_undo_uncovers_joins_its_equals(evaluation, assessor, 
     ],
 )
 def test_marks_follow_the_verdict_unless_chosen(admin, ids, verdict, marks, columns):
-    admin.judge(ids["Ilo"], verdict, marks=marks)
+    admin.judge(ids["Ivo"], verdict, marks=marks)
     assert admin.download().split()[-5:] == columns.split()
 
 
 def test_what_the_years_key_cannot_hold_is_refused(evaluation, assessor, ids):
-    assert "no entity mark" in assessor.attempt("judge", item=ids["Ilo"], verdict="correct", marks={"entity": "L"})
+    assert "no entity mark" in assessor.attempt("judge", item=ids["Ivo"], verdict="correct", marks={"entity": "L"})
     evaluation.year = 2012
     evaluation.save()
-    assert "no verdict" in assessor.attempt("judge", item=ids["Ilo"], verdict="ignored")
+    assert "no verdict" in assessor.attempt("judge", item=ids["Ivo"], verdict="ignored")
 
 
 def test_bulk_judging_stays_within_a_kit(evaluation, assessor, ids):
-    assert assessor.attempt("judge", items=[ids["Ilo"], ids["52"]], verdict="wrong")
-    assessor.act("judge", items=[ids["Ilo Varn"], ids["Pia Varn"], ids["ILO VARN"]], verdict="correct")
-    assert read_key(evaluation) == {"Ilo Varn": ("correct", 1), "ILO VARN": ("correct", 1), "Pia Varn": ("correct", 2)}
+    assert assessor.attempt("judge", items=[ids["Ivo"], ids["52"]], verdict="wrong")
+    assessor.act("judge", items=[ids["Ivo Vesk"], ids["Pia Vesk"], ids["IVO VESK"]], verdict="correct")
+    assert read_key(evaluation) == {"Ivo Vesk": ("correct", 1), "IVO VESK": ("correct", 1), "Pia Vesk": ("correct", 2)}
 
 
 def test_actions_wait_while_someone_else_is_logged_in(evaluation, assessor, colleague):
@@ -105,31 +105,31 @@ def test_history_lists_ones_own_latest_verdicts(assessor, colleague, ids):
     def read_history(**filters):
         return [(row[1].filler, row[-1]) for row in assessor.read("history", **filters).context["rows"]]
 
-    assessor.judge(ids["Ilo"])
+    assessor.judge(ids["Ivo"])
     assessor.judge(ids["Zed"], "wrong")
-    assessor.judge(ids["Ilo"], "inexact")
+    assessor.judge(ids["Ivo"], "inexact")
     assessor.act("undo", target=assessor.judge(ids["52"]))
     colleague.judge(ids["poet"])
-    assert read_history() == [("Ilo", "Inexact"), ("Zed", "Wrong")]
+    assert read_history() == [("Ivo", "Inexact"), ("Zed", "Wrong")]
     assert read_history(verdict="wrong") == read_history(q="ZED") == [("Zed", "Wrong")]
     assert read_history(verdict="correct") == []
 
 
 @pytest.mark.parametrize(
     ("slot", "filler", "words", "selected"),
-    [("per:employee_or_member_of", "Osk & Sons", "Osk &amp; Sons", False), ("per:children", "Oda Varn", "Oda", True)],
+    [("per:employee_or_member_of", "Osk & Sons", "Osk &amp; Sons", False), ("per:children", "Oda Vesk", "Oda", True)],
 )
 def test_an_added_answer_enters_the_key_once_with_its_offsets(admin, ids, slot, filler, words, selected):
     start = quill.TEXT.index(words)
     selection = {"selection": [start, start + len(words)]} if selected else {}
     for _ in range(2):
-        admin.act("add", item=ids["Ilo"], slot=slot, docid="D1", filler=filler, **selection)
+        admin.act("add", item=ids["Ivo"], slot=slot, docid="D1", filler=filler, **selection)
     (row,) = [line.split("\t") for line in admin.download().splitlines()]
-    assert row[1:6] + row[-2:] == [f"Q1:{slot}", "D1", filler, quill.cite(words), quill.cite("Marta Quill"), "C", "1"]
+    assert row[1:6] + row[-2:] == [f"Q1:{slot}", "D1", filler, quill.cite(words), quill.cite("Maren Quill"), "C", "1"]
 
 
 def test_an_answer_outside_the_text_or_the_question_is_refused(evaluation, assessor, ids):
-    sound = {"item": ids["Ilo"], "slot": "per:children", "docid": "D1", "filler": "Oda Varn"}
+    sound = {"item": ids["Ivo"], "slot": "per:children", "docid": "D1", "filler": "Oda Vesk"}
     for fault in [{"filler": "Nobody"}, {"slot": "org:website"}, {"docid": "D2"}, {"selection": [90, 9000]}]:
         assert assessor.attempt("add", **sound | fault)
     assert read_key(evaluation) == {}

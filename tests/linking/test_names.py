@@ -10,14 +10,14 @@ def test_case_spacing_and_composition_do_not_tell_fillers_apart():
 @pytest.mark.parametrize(
     ("first", "second", "alike"),
     [
-        ("Dr. Ilo Varn", "Varn", True),
+        ("Dr. Ivo Vesk", "Vesk", True),
         ("Orvia Harbour Board", "O.H.B.", True),
         ("Inês Valadouro", "Ines Valadoura", True),
         ("2031-XX-XX", "2031-03-09", True),
         ("2031-04-XX", "2031-03-09", False),
-        ("Ilo Varn", "Pia Varn", False),
+        ("Ivo Vesk", "Pia Vesk", False),
         ("1200000 workers", "1300000 workers", False),
-        ("?", "Ilo", False),
+        ("?", "Ivo", False),
     ],
 )
 def test_names_are_alike_only_where_they_may_name_one_thing(first, second, alike):
@@ -28,8 +28,8 @@ def test_names_are_alike_only_where_they_may_name_one_thing(first, second, alike
     ("text", "phrase", "found"),
     [
         ("at Osk &amp;\nSons.", "Osk & Sons", ["Osk &amp;\nSons"]),
-        ("ILO and Ilo, Ilona", "Ilo", ["Ilo"]),
-        ("ILO and Ilona", "Ilo", ["ILO"]),
+        ("IVO and Ivo, Ilona", "Ivo", ["Ivo"]),
+        ("IVO and Ilona", "Ivo", ["IVO"]),
         ("他住在北京市", "北京", ["北京"]),
         ("a (b) c", "(b)", ["(b)"]),
         ("anything", " ", []),
@@ -40,5 +40,5 @@ def test_a_phrase_is_found_as_the_document_spells_it(text, phrase, found):
 
 
 def test_a_surname_is_a_mention_unless_it_follows_another_first_name():
-    text = "Marta Quill met Ada Quill. Then Ms. Quill left."
-    assert find_mentions(text, "Marta Quill", "PER") == [(0, 11), (36, 41)]
+    text = "Maren Quill met Ada Quill. Then Ms. Quill left."
+    assert find_mentions(text, "Maren Quill", "PER") == [(0, 11), (36, 41)]

@@ -3,14 +3,14 @@ from tests.installation import SAMPLE
 
 
 def test_a_burst_of_verdicts_refits_once_and_sends_repeats_to_the_back(evaluation, assessor, ids):
-    assessor.judge(ids["Ilo Varn"], "wrong")
+    assessor.judge(ids["Ivo Vesk"], "wrong")
     finish_jobs(evaluation)
-    assert assessor.call("api-next").json()["filler"] == "ILO VARN"
-    assessor.judge(ids["Ilo Varn"])
+    assert assessor.call("api-next").json()["filler"] == "IVO VESK"
+    assessor.judge(ids["Ivo Vesk"])
     assessor.judge(ids["Zed"], "wrong")
     assert evaluation.jobs.filter(state="queued").count() == 1
     finish_jobs(evaluation)
-    assert evaluation.tasks.filter(kind="response", verdict="").latest("position").pk == ids["ILO VARN"]
+    assert evaluation.tasks.filter(kind="response", verdict="").latest("position").pk == ids["IVO VESK"]
 
 
 def test_a_pool_with_nothing_left_to_judge_is_ranked_by_the_fitted_model(empty, admin):

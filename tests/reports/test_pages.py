@@ -3,7 +3,7 @@ import pytest
 
 @pytest.mark.parametrize(
     ("filters", "fillers"),
-    [({"q": " ILO"}, ["Ilo Varn", "Ilo"]), ({"slot": "per:age", "q": "marta"}, ["52"]), ({"state": "wrong"}, ["Zed"])],
+    [({"q": " IVO"}, ["Ivo Vesk", "Ivo"]), ({"slot": "per:age", "q": "maren"}, ["52"]), ({"state": "wrong"}, ["Zed"])],
 )
 def test_the_pool_is_searched_and_filtered(admin, ids, filters, fillers):
     admin.judge(ids["Zed"], "wrong")
@@ -12,13 +12,13 @@ def test_the_pool_is_searched_and_filtered(admin, ids, filters, fillers):
 
 def test_the_pool_merges_citations_and_leads_with_the_most_agreed(evaluation, admin):
     first, *rest = admin.read("pool").context["answers"]
-    assert (first.best.filler, len(first.citations), first.teams) == ("Ilo Varn", 2, {"kestrel", "osprey"})
+    assert (first.best.filler, len(first.citations), first.teams) == ("Ivo Vesk", 2, {"kestrel", "osprey"})
     assert first.confidence > max(answer.confidence for answer in rest)
     assert len(admin.read("pool", run=evaluation.runs.get(name="osprey_1").pk).context["answers"]) == 4
 
 
 def test_export_and_scores_say_how_much_is_unjudged(admin, ids):
-    admin.judge(ids["Pia Varn"])
+    admin.judge(ids["Pia Vesk"])
     assert "8 unjudged responses are left out" in admin.read("export").text
     assert len(admin.download().splitlines()) == 1
     scores = [(run.name, score.right, score.unjudged) for run, score in admin.read("scores").context["scores"]]

@@ -12,7 +12,7 @@ from kbpassess.reports.summary import tally_pool
 from tests import quill
 from tests.cast import finish_jobs, read_key
 
-KEY = quill.write_key(("Ilo Varn", "C", 4), ("Oda Varn", "R", 2), ("Zed", "W", 0))
+KEY = quill.write_key(("Ivo Vesk", "C", 4), ("Oda Vesk", "R", 2), ("Zed", "W", 0))
 EVERYTHING = {**quill.FILES, "key.tsv": KEY}
 
 
@@ -92,7 +92,7 @@ def test_a_cancelled_import_shows_nothing_and_can_be_retried(empty, admin, whole
 
 
 def test_adding_replacing_withdrawing_and_restoring_a_run_keep_every_judgment(evaluation, admin, ids):
-    for filler, verdict in [("Ilo Varn", "correct"), ("Pia Varn", "redundant"), ("Zed", "wrong")]:
+    for filler, verdict in [("Ivo Vesk", "correct"), ("Pia Vesk", "redundant"), ("Zed", "wrong")]:
         admin.judge(ids[filler], verdict)
     key = read_key(evaluation)
 
@@ -100,7 +100,7 @@ def test_adding_replacing_withdrawing_and_restoring_a_run_keep_every_judgment(ev
         finish_jobs(evaluation)
         assert (read_key(evaluation), tally_pool(evaluation).unjudged) == (key, unjudged)
 
-    admin.upload({"run": quill.write_run("wren_1", *quill.children("Ilo Varn", "Oda Varn"))})
+    admin.upload({"run": quill.write_run("wren_1", *quill.children("Ivo Vesk", "Oda Vesk"))})
     expect(7)
     admin.upload({"run": quill.write_run("kestrel_1", ("age", "52"))})
     expect(6)
@@ -123,4 +123,4 @@ def test_a_missing_document_is_said_to_be_missing_until_it_comes(admin):
     admin.upload({"run": quill.FILES["runs/a"]})
     assert "is not in this evaluation" in admin.sync(cards=[])["cards"][0]["html"]
     admin.upload({"docs.sgm": quill.TEXT})
-    assert "who lives in Dremmel" in admin.sync(cards=[])["cards"][0]["html"]
+    assert "who lives in Dunholt" in admin.sync(cards=[])["cards"][0]["html"]

@@ -43,17 +43,17 @@ def test_a_key_comes_out_as_it_went_in(admin, tmp_path, year):
 
     plain = [
         row("52", "correct", 7, "per:age"),
-        *(row(filler, "correct", 7) for filler in ["Ilo Varn", "Ilo"]),
+        *(row(filler, "correct", 7) for filler in ["Ivo Vesk", "Ivo"]),
         row('Pia "P" Värn', "redundant", 2),
         row("Mixed", "correct", 3),
         row("Mixed too", "redundant", 3),
         row("Given by no run", "correct", 40),
-        row("son Ilo", "inexact"),
+        row("son Ivo", "inexact"),
         row("Zed", "wrong"),
         *([row("Far too long", "ignored")] if year >= 2013 else []),
     ]
     renumbered = [row("Alone", "correct"), row("Alone too", "correct"), row("High", "correct", 2_000_000)]
-    key = [*plain, *renumbered, row("Ilo", "wrong"), row("Ilo Varn", "correct", 7)]
+    key = [*plain, *renumbered, row("Ivo", "wrong"), row("Ivo Vesk", "correct", 7)]
     responses = [row.response for row in plain + renumbered if "no run" not in row.response.filler]
     files = {"queries.xml": quill.QUERIES, "key.tsv": "".join(write_key(key, year)), **write_runs(year, a1=responses)}
     assert admin.upload(files).state == "imported"
@@ -69,8 +69,8 @@ def test_a_key_comes_out_as_it_went_in(admin, tmp_path, year):
 
 @pytest.mark.parametrize("year", [2010, 2012, 2013, 2014])
 def test_once_all_is_judged_every_run_line_finds_its_row(admin, tmp_path, year):
-    responses = [respond(year, "Ilo Varn"), respond(year, "Ilo Varn", at=90), respond(year, "ilo  varn")]
-    files = write_runs(year, a1=responses, b1=[respond(year, " Ilo Varn "), respond(year, "52", "per:age")])
+    responses = [respond(year, "Ivo Vesk"), respond(year, "Ivo Vesk", at=90), respond(year, "ivo  vesk")]
+    files = write_runs(year, a1=responses, b1=[respond(year, " Ivo Vesk "), respond(year, "52", "per:age")])
     admin.upload(files)
     while (reply := admin.call("api-next")).status_code == 200:
         admin.call("api-judgments", {"item": reply.json()["id"], "verdict": "correct", "request_id": str(uuid4())})
@@ -88,34 +88,34 @@ def upload_key(admin, *rows):
 
 
 def test_a_key_corrects_an_earlier_key_but_never_a_person(evaluation, admin, assessor, ids):
-    assessor.judge(ids["Pia Varn"], "wrong")
-    upload_key(admin, ("Ilo", "C", 1), ("Pia Varn", "C", 2), ("Zed", "C", 3))
-    assessor.judge(ids["Ilo"], "inexact")
-    upload = upload_key(admin, ("Ilo", "R", 1), ("Pia Varn", "C", 2), ("Zed", "W", 0))
-    assert read_key(evaluation) == {"Ilo": ("inexact", 0), "Pia Varn": ("wrong", 0), "Zed": ("wrong", 0)}
+    assessor.judge(ids["Pia Vesk"], "wrong")
+    upload_key(admin, ("Ivo", "C", 1), ("Pia Vesk", "C", 2), ("Zed", "C", 3))
+    assessor.judge(ids["Ivo"], "inexact")
+    upload = upload_key(admin, ("Ivo", "R", 1), ("Pia Vesk", "C", 2), ("Zed", "W", 0))
+    assert read_key(evaluation) == {"Ivo": ("inexact", 0), "Pia Vesk": ("wrong", 0), "Zed": ("wrong", 0)}
     assert "For 2 rows" in upload.problems[0]["message"]
 
 
 def test_a_keys_classes_are_kept_apart_from_those_made_here(evaluation, admin, ids):
-    admin.judge(ids["Ilo Varn"])
-    upload_key(admin, ("Ilo Varn", "C", 5), ("Ilo", "C", 5), ("Pia Varn", "C", 1))
-    assert read_key(evaluation) == {"Ilo Varn": ("correct", 1), "Ilo": ("correct", 1), "Pia Varn": ("correct", 6)}
+    admin.judge(ids["Ivo Vesk"])
+    upload_key(admin, ("Ivo Vesk", "C", 5), ("Ivo", "C", 5), ("Pia Vesk", "C", 1))
+    assert read_key(evaluation) == {"Ivo Vesk": ("correct", 1), "Ivo": ("correct", 1), "Pia Vesk": ("correct", 6)}
 
 
 @pytest.mark.parametrize("revise", [str, lambda key: key.replace("C\tC\tC\t", "C\tC\tL\t")], ids=["same", "revised"])
 def test_a_key_imported_again_undoes_no_move_and_no_known_mark(evaluation, admin, assessor, ids, kit, revise):
-    key = quill.write_key(("Ilo Varn", "C", 1), ("Ilo", "C", 2), ("Pia Varn", "C", 3), ("Zed", "C", 3))
+    key = quill.write_key(("Ivo Vesk", "C", 1), ("Ivo", "C", 2), ("Pia Vesk", "C", 3), ("Zed", "C", 3))
     admin.upload({"key.tsv": key})
     assessor.act("merge", kit=kit, classes=[1, 2])
     assessor.act("move", items=[ids["Zed"]], eclass="new")
     assessor.act("known", kit=kit, eclass=1, known=True)
     before = read_key(evaluation)
-    admin.upload({"key.tsv": revise(key) + quill.write_key(("Oda Varn", "C", 3), ("Varn", "C", 2))})
-    assert read_key(evaluation) == before | {"Oda Varn": ("correct", 3), "Varn": ("redundant", 1)}
+    admin.upload({"key.tsv": revise(key) + quill.write_key(("Oda Vesk", "C", 3), ("Vesk", "C", 2))})
+    assert read_key(evaluation) == before | {"Oda Vesk": ("correct", 3), "Vesk": ("redundant", 1)}
 
 
 def test_a_revised_key_regroups_only_what_nobody_moved(evaluation, admin, assessor, ids):
-    upload_key(admin, ("Ilo Varn", "C", 1), ("Ilo", "C", 2), ("Zed", "C", 1))
+    upload_key(admin, ("Ivo Vesk", "C", 1), ("Ivo", "C", 2), ("Zed", "C", 1))
     assessor.act("move", items=[ids["Zed"]], eclass="new")
-    upload_key(admin, ("Ilo Varn", "C", 1), ("Ilo", "C", 1), ("Zed", "C", 2))
-    assert read_key(evaluation) == {"Ilo Varn": ("correct", 1), "Ilo": ("correct", 1), "Zed": ("correct", 3)}
+    upload_key(admin, ("Ivo Vesk", "C", 1), ("Ivo", "C", 1), ("Zed", "C", 2))
+    assert read_key(evaluation) == {"Ivo Vesk": ("correct", 1), "Ivo": ("correct", 1), "Zed": ("correct", 3)}

@@ -5,8 +5,8 @@ from validation.evidence import choose_passages, locate_evidence
 from validation.markup import read_range
 from validation.records import Query, Response
 
-QUERY = Query("Q1", "Marta Quill", "PER")
-START = TEXT.index("Pia Varn")
+QUERY = Query("Q1", "Maren Quill", "PER")
+START = TEXT.index("Pia Vesk")
 
 
 def locate(filler, offsets, justification=f"{START - 20}-{START + 20}", text=TEXT):
@@ -14,16 +14,16 @@ def locate(filler, offsets, justification=f"{START - 20}-{START + 20}", text=TEX
     return {role: text[a:b] for role, (a, b) in evidence.list_marks("D1")}, " ".join(evidence.notes)
 
 
-@pytest.mark.parametrize("offsets", [cite("Pia Varn"), f"{START}-{START + 8}", f"{START}:{START + 7}"])
+@pytest.mark.parametrize("offsets", [cite("Pia Vesk"), f"{START}-{START + 8}", f"{START}:{START + 7}"])
 def test_exact_and_one_too_long_offsets_mark_the_filler_without_remark(offsets):
-    marked, notes = locate("Pia Varn", offsets)
-    assert (marked["filler"], marked["entity"], notes) == ("Pia Varn", "Marta Quill", "")
+    marked, notes = locate("Pia Vesk", offsets)
+    assert (marked["filler"], marked["entity"], notes) == ("Pia Vesk", "Maren Quill", "")
 
 
-@pytest.mark.parametrize("offsets", ["", "0:0", cite("Dremmel"), cite("story"), "9000-9007", "90-80", "x"])
+@pytest.mark.parametrize("offsets", ["", "0:0", cite("Dunholt"), cite("story"), "9000-9007", "90-80", "x"])
 def test_missing_wrong_and_in_tag_offsets_are_searched_past_and_said_to_be(offsets):
-    marked, notes = locate("Pia Varn", offsets)
-    assert marked["filler"] == "Pia Varn"
+    marked, notes = locate("Pia Vesk", offsets)
+    assert marked["filler"] == "Pia Vesk"
     assert ("do not point at the filler" if offsets else "gave no offsets") in notes
 
 
@@ -40,17 +40,17 @@ def test_a_filler_that_is_nowhere_is_said_to_be():
 
 @pytest.mark.parametrize(("justification", "note"), [("0:0", "no justification"), ("9000-9100", "fit no passage")])
 def test_an_unusable_justification_is_said_to_be(justification, note):
-    assert note in locate("Pia Varn", cite("Pia Varn"), justification)[1]
+    assert note in locate("Pia Vesk", cite("Pia Vesk"), justification)[1]
 
 
 def test_each_missing_document_is_named():
-    response = Response("Q1", "per:x", "Pia Varn", "D1", f"D1:{cite('Pia Varn')}", "", "D2:1-50")
+    response = Response("Q1", "per:x", "Pia Vesk", "D1", f"D1:{cite('Pia Vesk')}", "", "D2:1-50")
     assert [locate_evidence(response, QUERY, texts).missing for texts in ({}, {"D1": TEXT})] == [["D1", "D2"], ["D2"]]
 
 
 def test_a_passage_far_from_the_name_brings_the_sentence_that_gave_it():
-    text = "Marta Quill writes. " + "Rain fell. " * 100 + "Her son is Ilo."
+    text = "Maren Quill writes. " + "Rain fell. " * 100 + "Her son is Ivo."
     passages = choose_passages(text, [("entity", (0, 11)), ("filler", (len(text) - 4, len(text) - 1))])
     first, second = (read_range(text, passage) for passage in passages)
-    assert first == "Marta Quill writes."
-    assert second.endswith("Rain fell. Her son is Ilo.")
+    assert first == "Maren Quill writes."
+    assert second.endswith("Rain fell. Her son is Ivo.")

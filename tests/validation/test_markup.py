@@ -38,13 +38,13 @@ def test_pieces_and_sentences_of_odd_markup_keep_their_order_and_offsets(text, s
 
 def test_markup_is_out_of_the_way_but_a_posts_author_is_kept():
     text = (
-        '<doc id="F1"><headline>Tides</headline><post author="Ilo" id="p1">'
+        '<doc id="F1"><headline>Tides</headline><post author="Ivo" id="p1">'
         '<quote orig_author="Pia">High?</quote>Ask <a href="x?a>b">Osk</a> &amp; Sons.\n\nBye</post></doc>'
     )
     blocks = [(b.kind, read_range(text, (b.ranges[0][0], b.ranges[-1][1]))) for b in find_blocks(text)]
     assert blocks == [
         ("headline", "Tides"),
-        ("meta", "Ilo"),
+        ("meta", "Ivo"),
         ("quote", "High?"),
         ("text", "Ask Osk & Sons."),
         ("text", "Bye"),
@@ -61,10 +61,10 @@ from validation.records import Query, Response
 
 bodies = ["<" + "a" * 10**6, '<a "' * 10**5, "<b>x" * 300_000, "<quote>" * 300_000, "\\n " * 10**5]
 bodies.append("." + " " * 10**6 + "a")
-for body in [*bodies, "&" * 10**5, "Marta Quill <b>and</b> Quill saw Ilo. " * 10_000]:
-    text = f"<DOC>Ilo {body}</DOC>"
-    response = Response("Q1", "per:children", "Ilo", "D1")
-    evidence = locate_evidence(response, Query("Q1", "Marta Quill", "PER"), {"D1": text})
+for body in [*bodies, "&" * 10**5, "Maren Quill <b>and</b> Quill saw Ivo. " * 10_000]:
+    text = f"<DOC>Ivo {body}</DOC>"
+    response = Response("Q1", "per:children", "Ivo", "D1")
+    evidence = locate_evidence(response, Query("Q1", "Maren Quill", "PER"), {"D1": text})
     assert choose_passages(text, evidence.list_marks("D1"))
 """
 

@@ -31,7 +31,7 @@ def together(work, people):
 
 def test_a_hand_is_three_items_of_different_kits_led_by_the_best(assessor, colleague, ids):
     hand = assessor.deal()
-    assert (hand[0], len(list_kits(hand))) == (ids["Ilo Varn"], 3)
+    assert (hand[0], len(list_kits(hand))) == (ids["Ivo Vesk"], 3)
     assert assessor.deal() == hand, "A reload gives the same hand."
     assert assessor.sync(cards=hand)["cards"] == []
     assert len(list_kits(colleague.deal()) - list_kits(hand)) == 2
@@ -59,7 +59,7 @@ def test_skipped_items_go_to_others_and_come_back_on_request(evaluation, assesso
     for item in ids.values():
         assessor.act("skip", item=item)
     assert "Return to 9 skipped items" in assessor.sync(cards=[])["empty"]
-    assert colleague.deal()[0] == ids["Ilo Varn"]
+    assert colleague.deal()[0] == ids["Ivo Vesk"]
     assessor.act("recall")
     assert assessor.deal()
 
@@ -79,6 +79,6 @@ def test_people_working_at_once_never_get_the_same_item(evaluation):
 
 @pytest.mark.django_db(transaction=True)
 def test_one_request_sent_many_times_at_once_counts_once(assessor, ids):
-    body = {"item": ids["Ilo"], "verdict": "correct", "request_id": str(uuid4())}
+    body = {"item": ids["Ivo"], "verdict": "correct", "request_id": str(uuid4())}
     statuses = together(lambda person: person.call("api-judgments", body).status_code, [assessor] * 4)
     assert sorted(statuses) == [200, 200, 200, 201]
