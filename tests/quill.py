@@ -39,6 +39,6 @@ FILES = {
     "runs/b": write_run(
         "osprey_1", *children("Ivo Vesk", "Ivo"), ("spouse", "Bram Osk"), ("cities_of_residence", "Dunholt")
     )
-    + f"Q1\tper:children\tosprey_1\tD1\tILO VESK\t{cite('Ivo Vesk')}\t\t\t0.1\n",
+    + f"Q1\tper:children\tosprey_1\tD1\tIVO VESK\t{cite('Ivo Vesk')}\t\t\t0.1\n",
 }
 RESPONSES = 9
