@@ -37,6 +37,8 @@ INSTALLED_APPS = [
     "kbpassess.pool",
     "kbpassess.ranking",
     "kbpassess.uploads",
+    "kbpassess.audits",
+    "kbpassess.replays",
 ]
 
 MIDDLEWARE = [

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import blake2b
 from typing import Any
 
 import numpy as np
@@ -46,7 +47,7 @@ def _is_justified(response: Response) -> bool:
 
 @dataclass(frozen=True)
 class Lines:
-    """Every line of every run, as columns. A missing confidence is NaN."""
+    """Every line of every run, as columns, each run in its file's order. A missing confidence is NaN."""
 
     response: Ints
     run: Ints
@@ -63,9 +64,17 @@ class Pool:
     teams: Sequence[str]
     queries: Mapping[str, Query]
     slots: Mapping[str, Slot]
+    layout: Layout
+    documents: Mapping[str, str]
 
     def __len__(self) -> int:
         return len(self.responses)
+
+    @cached_property
+    def checksum(self) -> str:
+        """The same for the same answers, in whatever order they come."""
+        answers = sorted({"\t".join(response[:3]) for response in self.responses})
+        return blake2b("\n".join(answers).encode(), digest_size=8).hexdigest()
 
     @cached_property
     def kit(self) -> Ints:
@@ -80,17 +89,34 @@ class Pool:
         return number_groups(response.slot for response in self.responses)
 
     @cached_property
+    def query(self) -> Ints:
+        return number_groups(response.query for response in self.responses)
+
+    @cached_property
     def team_of_run(self) -> Ints:
         return number_groups(self.teams)
 
 
 class Judgments:
-    """The verdicts known so far, by response index."""
+    """The verdicts known so far, by response index, as they would enter the key.
+
+    `right` covers correct and `known` (already in the knowledge base). `eclass` numbers a right response's class
+    within its kit, 0 for none. `sequence` lists the judged responses, oldest verdict first.
+    """
 
     def __init__(self, size: int) -> None:
         self.judged: Bools = np.zeros(size, dtype=bool)
         self.right: Bools = np.zeros(size, dtype=bool)
+        self.known: Bools = np.zeros(size, dtype=bool)
+        self.inexact: Bools = np.zeros(size, dtype=bool)
+        self.eclass: Ints = np.zeros(size, dtype=np.int64)
+        self.sequence: list[int] = []
 
-    def record(self, index: int, verdict: Verdict) -> None:
+    def record(self, index: int, verdict: Verdict, eclass: int = 0) -> None:
+        if not self.judged[index]:
+            self.sequence.append(index)
         self.judged[index] = True
         self.right[index] = verdict in RIGHT
+        self.known[index] = verdict is Verdict.REDUNDANT
+        self.inexact[index] = verdict is Verdict.INEXACT
+        self.eclass[index] = eclass if verdict in RIGHT else 0

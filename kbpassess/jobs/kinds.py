@@ -23,4 +23,8 @@ KINDS = {
     "import": Kind("Import files", Lane.LONG, "kbpassess.uploads.importing.import_upload"),
     "rank": Kind("Rank the pool", Lane.LONG, "kbpassess.ranking.ranking.rank_pool"),
     "refit": Kind("Learn from new verdicts", Lane.QUICK, "kbpassess.ranking.ranking.refit_head"),
+    "train": Kind("Train the validator", Lane.LONG, "kbpassess.ranking.training.train_validator"),
+    "estimate": Kind("Estimate what is left", Lane.LONG, "kbpassess.audits.estimating.update_estimates"),
+    "replay": Kind("Replay the pool", Lane.LONG, "kbpassess.replays.replaying.replay_pool"),
+    "validate": Kind("Validate the runs", Lane.LONG, "kbpassess.replays.validating.validate_runs"),
 }

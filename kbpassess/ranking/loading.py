@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from kbpassess.evaluations.material import load_queries, load_slots
+from kbpassess.evaluations.material import load_documents, load_queries, load_slots
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.models import Response, RunLine
 from kbpassess.pool.runs import select_runs
 from validation import records
+from validation.evidence import list_cited_documents
 from validation.pool import Ints, Judgments, Lines, Pool
 
 
@@ -19,13 +20,16 @@ def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:
     ids, index = np.unique(table[:, 0].astype(np.int64), return_inverse=True)
     wanted = set(ids.tolist())
     rows = Response.objects.filter(evaluation=evaluation).order_by("pk").values_list("pk", *Response.RECORD)
+    responses = [records.Response._make(row[1:]) for row in rows.iterator() if row[0] in wanted]
     pool = Pool(
-        responses=[records.Response._make(row[1:]) for row in rows.iterator() if row[0] in wanted],
+        responses=responses,
         lines=Lines(index, np.searchsorted([run.pk for run in runs], table[:, 1]), table[:, 2]),
         runs=[run.name for run in runs],
         teams=[run.team for run in runs],
         queries=load_queries(evaluation),
         slots=load_slots(evaluation),
+        layout=evaluation.layout,
+        documents=load_documents(evaluation, (d for response in responses for d in list_cited_documents(response))),
     )
     return pool, ids
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from kbpassess.cli.score import score
+from kbpassess.cli import main
 
 KEY = (
     "1\tQ1:per:title\tD1\tmayor\t5-9\t0-3\t0-30\tC\tC\tC\tC\t1\n"
@@ -26,7 +26,7 @@ def folder(tmp_path):
 
 
 def run(*arguments):
-    return CliRunner().invoke(score, [str(argument) for argument in arguments], catch_exceptions=False)
+    return CliRunner().invoke(main, ["score", str(argument) for argument in arguments], catch_exceptions=False)
 
 
 def recall(result):

@@ -4,33 +4,19 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from kbpassess.formats.folder import read_folder
+from kbpassess.formats.collection import read_collection
 from tests.installation import SAMPLE
-from validation.layouts import LAYOUTS
 from validation.order import order_queue
-from validation.pool import Judgments, Lines, Pool, merge_runs
+from validation.pool import Judgments
 from validation.records import RIGHT
-from validation.slots import tac_slots
 from validation.validator import Validator
 
 
 @pytest.fixture(scope="module")
 def sample():
     """The pool, and the key's row for each of its responses."""
-    contents = read_folder(SAMPLE)
-    runs = contents.runs
-    responses, index = merge_runs(runs, LAYOUTS[2013])
-    columns = np.array([(n, line.confidence) for n, run in enumerate(runs) for line in run.lines], dtype=float)
-    pool = Pool(
-        responses=responses,
-        lines=Lines(index, columns[:, 0].astype(int), columns[:, 1]),
-        runs=[run.name for run in runs],
-        teams=[run.team for run in runs],
-        queries={query.id: query for query in contents.queries},
-        slots=tac_slots(2013),
-    )
-    key = {row.response: row for row in contents.key}
-    return pool, [key[response] for response in responses]
+    collection = read_collection(SAMPLE)
+    return collection.pool, collection.rows
 
 
 def test_the_head_of_the_queue_holds_more_facts_than_a_random_draw(sample):

@@ -1,0 +1,1 @@
+"""The audit: a random sample in the queue, and what it says about the unjudged rest."""

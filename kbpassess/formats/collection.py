@@ -1,0 +1,69 @@
+"""Reads an evaluation folder for the commands that need no database."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from kbpassess.errors import Refusal
+from kbpassess.formats.checks import check_contents
+from kbpassess.formats.contents import Contents
+from kbpassess.formats.folder import read_folder
+from kbpassess.formats.problems import Report, Severity
+from validation.collection import Collection
+from validation.layouts import LAYOUTS
+from validation.records import Pair
+from validation.scoring import list_asked_pairs
+from validation.slots import scorer_slots, tac_slots
+
+Warn = Callable[[str], None]
+
+
+def read_collection(
+    folder: Path,
+    *,
+    key_path: Path | None = None,
+    needs_key: bool = True,
+    without_documents: bool = False,
+    warn: Warn = lambda message: None,
+) -> Collection:
+    """Read a folder or archive, with the key at `key_path` in place of its own. Bad input raises `Refusal`."""
+    contents = _read(folder, year=None, without_key=key_path is not None, without_documents=without_documents)
+    if not contents.runs:
+        raise Refusal(f"{folder} holds no runs. Put one file for each in runs/.")
+    judged = _read(key_path, year=contents.year, without_key=False, without_documents=True) if key_path else contents
+    if needs_key and not judged.key_files:
+        raise Refusal(f"{key_path or folder} holds no key. Add key.tsv or key/.")
+
+    # With no layout to go by there is neither a response nor a judgment, and every year gives the same.
+    year = judged.year or max(LAYOUTS)
+    slots, pairs = scorer_slots(year), _choose_pairs(contents, judged, year, warn)
+    queries = {query.id: query for query in contents.queries}
+    for part in [contents] if judged is contents else [contents, judged]:
+        check_contents(part, queries=queries, slots=slots, documents={}, pairs=pairs)
+        _pass_on_warnings(part.report, warn)
+    return Collection(LAYOUTS[year], slots, pairs, queries, contents.documents, contents.runs, judged.key)
+
+
+def _read(path: Path, *, year: int | None, without_key: bool, without_documents: bool) -> Contents:
+    contents = read_folder(path, year=year, without_key=without_key, without_documents=without_documents)
+    if contents.report.failed:
+        errors = [str(problem) for problem in contents.report.problems if problem.severity is Severity.ERROR]
+        raise Refusal("\n".join([f"{path} cannot be read.", *errors]))
+    return contents
+
+
+def _choose_pairs(contents: Contents, judged: Contents, year: int, warn: Warn) -> list[Pair]:
+    # A key that comes with its own list was judged for just those pairs.
+    if listed := judged.pairs or contents.pairs:
+        return listed
+    if contents.queries:
+        warn("There is no slots.txt, so every slot that the queries ask is scored.")
+        return list_asked_pairs(contents.queries, tac_slots(year))
+    warn("There are no queries and no slots.txt, so every pair in the key or in any run is scored.")
+    answered = {line.response.pair for run in contents.runs for line in run.lines}
+    return sorted(answered | {row.response.pair for row in judged.key})
+
+
+def _pass_on_warnings(report: Report, warn: Warn) -> None:
+    for severity in (Severity.WARNING, Severity.NOTE):
+        for problem, count in report.summarise(severity):
+            warn(f"{problem} ({count - 1:,} more like this.)" if count > 1 else str(problem))

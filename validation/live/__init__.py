@@ -1,0 +1,1 @@
+"""The default strategy: a linear model that starts from trained weights and learns from each verdict."""
