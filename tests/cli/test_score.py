@@ -26,7 +26,7 @@ def folder(tmp_path):
 
 
 def run(*arguments):
-    return CliRunner().invoke(main, ["score", str(argument) for argument in arguments], catch_exceptions=False)
+    return CliRunner().invoke(main, ["score", *map(str, arguments)], catch_exceptions=False)
 
 
 def recall(result):
