@@ -30,7 +30,8 @@ class Ranking:
 
     `order` yields each unjudged response once, best first, and may be lazy. `confidence` runs from 0 to 1 for every
     response. `method` says in a few words what is in use. `explain` gives a sentence for each of some responses,
-    and `weigh_features` what most moves the log-odds, up or down, strongest first.
+    and `weigh_features` what most moves the log-odds, up or down, strongest first. `priority` is what each response
+    is worth, where near-equal ones may be served in any order; None asks for the exact order.
     """
 
     order: Iterable[int]
@@ -38,6 +39,7 @@ class Ranking:
     method: str
     explain: Callable[[Ints], list[str]]
     weigh_features: Callable[[], dict[str, float]] = dict
+    priority: Floats | None = None
 
 
 class Strategy(Protocol):
