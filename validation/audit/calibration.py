@@ -1,0 +1,90 @@
+"""Learns from the sample how likely each unjudged response really is to be right.
+
+The validator has seen a biased sample, so its confidence is only a starting point. It is taken from before the audit,
+when it had seen none of the verdicts that test it. The weight that a response was drawn with is a covariate too, which
+keeps the totals true to the design when the rest of the model is wrong (Zheng and Little, 2003).
+"""
+
+import numpy as np
+from scipy import sparse
+from scipy.special import expit, logit
+
+from validation.audit.posterior import draw_coefficients
+from validation.audit.sampling import Frame
+from validation.pool import Bools, Floats, Ints, Judgments, Pool, number_groups
+
+_SURE = 1e-4
+_STRATA = 6
+_LEAST_KEPT = 0.1
+
+
+def draw_chances(
+    pool: Pool, judgments: Judgments, frame: Frame, reached: int, *, draws: int, random: np.random.Generator
+) -> Floats:
+    """Return a row for each unjudged response of the frame, in its order, and a column for each plausible model."""
+    odds = logit(np.clip(frame.confidence, _SURE, 1 - _SURE))
+    features = _describe(pool, judgments, frame, odds)
+    judged, right = judgments.judged[frame.responses], judgments.right[frame.responses]
+    sampled = judged & (np.arange(len(frame)) < reached)
+    weight = _discount_for_queue(odds, right, sampled, judged & ~sampled, frame.compute_inclusion(reached))
+    coefficients = draw_coefficients(
+        features[sampled].toarray(), right[sampled], offset=odds[sampled], weight=weight, draws=draws, random=random
+    )
+    chances: Floats = expit(odds[~judged, None] + features[~judged] @ coefficients, dtype=np.float32)
+    return chances
+
+
+def _discount_for_queue(odds: Floats, right: Bools, sampled: Bools, taken: Bools, inclusion: Floats) -> Floats:
+    """Weigh each sampled verdict by the chance that the queue would have left it unjudged.
+
+    The sample stands for the whole frame, but the queue has since `taken` the best of it. Each response that it took
+    implies inclusion / (1 - inclusion) like it in the sample, which say nothing of what is left.
+    """
+    edges = np.quantile(odds[sampled], np.arange(1, _STRATA) / _STRATA)
+    cell = 2 * np.searchsorted(edges, odds) + right
+    implied = np.bincount(cell[taken], inclusion[taken] / np.maximum(1 - inclusion[taken], 0.05), 2 * _STRATA)
+    seen = np.bincount(cell[sampled], minlength=2 * _STRATA)
+    return np.maximum(1 - implied[cell[sampled]] / seen[cell[sampled]], _LEAST_KEPT)
+
+
+def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> sparse.csr_array:
+    """Return the frame's features, each scaled by how far it may plausibly move the log-odds."""
+    rows = frame.responses
+    runs = _mark(pool.lines.response, pool.lines.run)[rows]
+    teams = _mark(pool.lines.response, pool.team_of_run[pool.lines.run])[rows]
+    document = number_groups(zip(pool.query.tolist(), (response.docid for response in pool.responses), strict=True))
+    is_repeat = _count_others(pool.answer, judgments.right)[rows] > 0
+    centred = odds - odds.mean()
+    knots = np.quantile(odds, [0.25, 0.5, 0.75, 0.9])
+    since = np.zeros(len(pool), dtype=bool)
+    since[rows] = judgments.judged[rows]
+    columns = [
+        2.0 * np.ones(len(rows)),
+        0.5 * centred,
+        *(0.2 * np.maximum(odds - knot, 0) for knot in knots),
+        0.5 * np.log(frame.weight),
+        0.5 * np.log(teams.sum(axis=1)),
+        1.5 * is_repeat,
+        0.3 * is_repeat * centred,
+        *(
+            0.7 * np.log1p(_count_others(group, since & outcome)[rows])
+            for group in (pool.answer, pool.kit, document)
+            for outcome in (judgments.right, ~judgments.right)
+        ),
+    ]
+    slots = _mark(np.arange(len(pool)), pool.slot)[rows]
+    blocks = [sparse.csr_array(np.column_stack(columns)), 0.5 * _share(teams), 0.3 * _share(runs), 0.4 * slots]
+    return sparse.hstack(blocks, format="csr")
+
+
+def _mark(rows: Ints, columns: Ints) -> sparse.csr_array:
+    return sparse.csr_array((np.ones(len(rows)), (rows, columns))).sign()
+
+
+def _share(marks: sparse.csr_array) -> sparse.csr_array:
+    """Give every row unit length, so that a response of many runs is no more in doubt than a response of one."""
+    return sparse.diags_array(1 / np.sqrt(marks.sum(axis=1))) @ marks
+
+
+def _count_others(group: Ints, marked: Bools) -> Floats:
+    return np.bincount(group, marked)[group] - marked
