@@ -1,11 +1,16 @@
 """Reads an evaluation into the arrays that the validator works on."""
 
 import numpy as np
+from django.db.models import IntegerField, OuterRef, Subquery
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast
 
 from kbpassess.evaluations.material import load_documents, load_queries, load_slots
 from kbpassess.evaluations.models import Evaluation
-from kbpassess.pool.models import Response, RunLine
+from kbpassess.pool.models import CLASS, Kit, Response, RunLine, find_key_verdict, name_known
 from kbpassess.pool.runs import select_runs
+from kbpassess.work.models import Decision
+from kbpassess.work.outcomes import VERDICT
 from validation import records
 from validation.evidence import list_cited_documents
 from validation.pool import Ints, Judgments, Lines, Pool
@@ -35,10 +40,16 @@ def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:
 
 
 def load_judgments(evaluation: Evaluation, ids: Ints) -> Judgments:
+    """Return the verdicts on the responses with these ids, as they would enter the key."""
+    first = Decision.objects.filter(task=OuterRef("pk"), aspect=VERDICT).order_by("pk").values("pk")[:1]
+    judged = evaluation.tasks.filter(kind=Response.KIND, active=True, verdict__gt="").order_by(Subquery(first))
+    # The database picks the class out, because parsing every outcome here would take most of the time.
+    rows = list(judged.values_list("pk", "group", "verdict", Cast(KT(f"outcome__{CLASS}"), IntegerField())))
+    kits = dict(evaluation.tasks.filter(kind=Kit.KIND).exclude(outcome={}).values_list("pk", "outcome"))
+    index_of = dict(zip(ids.tolist(), range(len(ids)), strict=True))
     judgments = Judgments(len(ids))
-    judged = evaluation.tasks.filter(kind=Response.KIND, active=True, verdict__gt="")
-    for pk, verdict in judged.values_list("pk", "verdict"):
-        index = int(np.searchsorted(ids, pk))
-        if index < len(ids) and ids[index] == pk:
-            judgments.record(index, records.Verdict(verdict))
+    for pk, kit, label, number in rows:
+        if pk in index_of:
+            known = kits.get(kit, {}).get(name_known(number or 0))
+            judgments.record(index_of[pk], find_key_verdict(label, known), number or 0)
     return judgments

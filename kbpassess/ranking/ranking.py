@@ -1,65 +1,105 @@
-"""The jobs that run the validator and store its order. Leasing reads that order and knows nothing of the model."""
+"""The jobs that run the chosen strategy and store its order. Leasing reads that, and knows nothing of the model."""
 
-from functools import lru_cache
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice, tee
 
 import numpy as np
+from django.utils import timezone
 
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.queue import request_job
-from kbpassess.jobs.runner import Progress
-from kbpassess.ranking.loading import load_judgments, load_pool
-from kbpassess.ranking.models import Proposal, Ranking
-from kbpassess.work.bulk import insert_rows, take_turns, update_rows
-from kbpassess.work.models import Task
-from validation.order import order_queue
-from validation.pool import Ints
-from validation.validator import Validator
+from kbpassess.jobs.runner import Progress, scale_progress
+from kbpassess.ranking.consulting import Consultation, consult
+from kbpassess.ranking.models import Ranking
+from kbpassess.ranking.policy import find_policy
+from kbpassess.ranking.storing import Entry, add_version, store_order
+from validation.pool import Bools, Ints
 
 HEAD = 500
 """How much of the queue a refit stores: more than any team judges before the next refit."""
 
+LONGEST_REST_SECONDS = 1.0
+
+
+class _Pacer:
+    """Rests as long as the last refit took, so that verdicts which never pause cost a worker half a core at most."""
+
+    def __init__(self) -> None:
+        self._rested_at = 0.0
+
+    @contextmanager
+    def take_turn(self) -> Iterator[None]:
+        time.sleep(max(0.0, self._rested_at - time.monotonic()))
+        started = time.monotonic()
+        yield
+        self._rested_at = time.monotonic() + min(time.monotonic() - started, LONGEST_REST_SECONDS)
+
+
+_pacer = _Pacer()
+
 
 def rank_pool(evaluation: Evaluation, progress: Progress) -> None:
-    """Store a confidence and a place in the queue for every response."""
-    _rank(evaluation, progress, whole=True)
+    """Store a confidence, a reason and a place in the queue for every response."""
+    started = timezone.now()
+    rank(evaluation, progress, whole=True)
+    if evaluation.rankings.filter(is_whole=False, created_at__gt=started).exists():
+        request_job(evaluation, "refit")  # This order may have displaced one that knew of later verdicts.
 
 
 def refit_head(evaluation: Evaluation, progress: Progress) -> None:
     """Learn from the latest verdicts, and rank the whole pool again each time their number has grown by half."""
-    ranking = _rank(evaluation, progress, whole=False)
-    last = evaluation.rankings.filter(is_whole=True).order_by("pk").last()
-    if ranking and (last is None or ranking.method != last.method or ranking.judged >= 1.5 * last.judged + 25):
+    with _pacer.take_turn():
+        ranking = rank(evaluation, progress, whole=False)
+    last = evaluation.rankings.filter(is_whole=True).order_by("version").last()
+    if ranking and (last is None or ranking.strategy != last.strategy or ranking.judged >= 1.5 * last.judged + 25):
         request_job(evaluation, "rank")
 
 
-def _rank(evaluation: Evaluation, progress: Progress, *, whole: bool) -> Ranking | None:
+def rank(evaluation: Evaluation, progress: Progress, *, whole: bool) -> Ranking | None:
+    """Store a new version, for the whole pool or for the head of the queue. An empty pool has none."""
     progress(0.0, "Reading the pool")
-    validator, ids = _prepare(evaluation, (evaluation.created_at, evaluation.pool_version))
-    if validator is None:
+    strategy = find_policy(evaluation).strategy
+    consultation = consult(evaluation, strategy)
+    if consultation is None:
         return None
-    progress(0.4, "Fitting the validator")
-    judgments = load_judgments(evaluation, ids)
-    estimate = validator.estimate(judgments)
-    order = order_queue(validator.pool, judgments, estimate.confidence)
-    stored = np.concatenate([order, np.flatnonzero(judgments.judged)]) if whole else order[:HEAD]
-
-    ranking = evaluation.rankings.create(method=estimate.method, judged=int(judgments.judged.sum()), is_whole=whole)
-    # Each order goes in front of all earlier ones, which remain behind it to serve if the worker stops.
-    positions = np.arange(len(stored)) - (ranking.pk << 32)
-    rows = zip(ids[stored].tolist(), positions.tolist(), estimate.confidence[stored].tolist(), strict=True)
-    done = 0
-    for chunk in take_turns(rows):
-        progress(0.5 + 0.5 * done / len(stored), "Storing the order")
-        with evaluation.lock():
-            update_rows(Task, ["position"], ((position, pk) for pk, position, _ in chunk))
-            proposals = ((pk, ranking.pk, confidence) for pk, _, confidence in chunk)
-            insert_rows(Proposal, ["task", "ranking", "confidence"], proposals, replace=True)
-        done += len(chunk)
+    progress(0.5, "Ordering the queue")
+    entries = _list_entries(evaluation, consultation, whole=whole)
+    ranking = add_version(evaluation, consultation, strategy=strategy, whole=whole)
+    store_order(ranking, entries, scale_progress(progress, 0.7, 1.0))
     return ranking
 
 
-@lru_cache(maxsize=2)
-def _prepare(evaluation: Evaluation, version: object) -> tuple[Validator | None, Ints]:
-    """Keep the features of the pools being judged, until `version` says that their files changed."""
-    pool, ids = load_pool(evaluation)
-    return Validator(pool) if len(pool) else None, ids
+def _list_entries(evaluation: Evaluation, consultation: Consultation, *, whole: bool) -> list[Entry]:
+    opinion, judged = consultation.ranking, consultation.judgments.judged
+    queue, in_turn = _draw_queue(evaluation, consultation, len(judged) if whole else HEAD)
+    stored = np.concatenate([queue, np.flatnonzero(judged)]) if whole else queue
+    priorities = {}
+    if opinion.priority is not None:
+        priorities = dict(zip(queue[in_turn].tolist(), opinion.priority[queue[in_turn]].tolist(), strict=True))
+    reasons = opinion.explain(stored) if len(stored) else []
+    return [
+        Entry(
+            task=int(consultation.ids[index]),
+            confidence=float(opinion.confidence[index]),
+            reason=reason,
+            subject=consultation.pool.responses[index].query,
+            priority=priorities.get(index),
+            is_judged=bool(judged[index]),
+        )
+        for index, reason in zip(stored.tolist(), reasons, strict=True)
+    ]
+
+
+def _draw_queue(evaluation: Evaluation, consultation: Consultation, length: int) -> tuple[Ints, Bools]:
+    """Return the head of the queue, and which of it the strategy put there rather than the audit."""
+    plain, to_mix = tee(consultation.ranking.order)
+    mixed = to_mix
+    queue = np.fromiter(islice(mixed, length), dtype=np.int64)
+    own = np.fromiter(islice(plain, length), dtype=np.int64)
+    places = np.full(len(consultation.ids), length)
+    places[own] = np.arange(len(own))
+    place = places[queue]
+    overtakes = place > np.minimum.accumulate(place[::-1])[::-1]
+    return queue, ~overtakes & (place < length)

@@ -1,17 +1,28 @@
-"""Hands out tasks in their stored order, never the same one to two people. What that order is, is decided elsewhere."""
+"""Hands out tasks in their stored order, never the same one to two people. What that order is, is decided elsewhere.
+
+Whoever stores an order may also propose a subject and a priority for each task. Changing subject costs a person time,
+so among tasks of nearly equal priority each person stays with their own.
+"""
 
 from collections.abc import Collection, Iterable, Sequence
 from datetime import timedelta
+from itertools import takewhile
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 
 from kbpassess.evaluations.models import Evaluation, Membership
-from kbpassess.work.models import Lease, Task
+from kbpassess.work.models import Decision, Lease, Task
 from kbpassess.work.outcomes import name_skip
 
 LEASE_TIME = timedelta(minutes=5)
+
+WINDOW = 60
+"""How far down the queue to look for a person's subject."""
+
+TOLERANCE = 0.15
+"""The share of the best priority that may be given up to stay with a subject."""
 
 
 class _Held(NamedTuple):
@@ -19,6 +30,18 @@ class _Held(NamedTuple):
     group: int | None
     kind: str
     user: int
+    subject: str | None
+
+
+class _Offer(NamedTuple):
+    task: int
+    group: int | None
+    subject: str | None
+    priority: float | None
+    version: int | None
+
+
+_OFFER = ("pk", "group", "proposal__subject", "proposal__priority", "proposal__version")
 
 
 def select_waiting(evaluation: Evaluation, kind: str) -> QuerySet[Task]:
@@ -40,21 +63,15 @@ def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int]
         free = free.exclude(pk__in=taken).exclude(group__in=taken)
 
         wanted = list(dict.fromkeys([*keep, *ours]))
-        group_of = dict(free.filter(pk__in=wanted).values_list("pk", "group"))
-        held = {pk: group_of[pk] for pk in wanted if pk in group_of}
-        held = dict(list(held.items())[:count])
-        queue = free.order_by("position", "pk").values_list("pk", "group")
-        while len(held) < count:
-            busy = {*held.values(), *(lease.group for lease in theirs)} - {None}
-            # Sharing a group with a colleague is better than sitting idle.
-            task = queue.exclude(pk__in=held).exclude(group__in=busy).first() or (None if held else queue.first())
-            if task is None:
-                break
-            held[task[0]] = task[1]
+        kept = {row[0]: _Offer._make(row) for row in free.filter(pk__in=wanted).values_list(*_OFFER)}
+        hand = [kept[pk] for pk in wanted if pk in kept][:count]
+        while len(hand) < count and (offers := _list_offers(free, hand, theirs)):
+            hand.append(_choose(member, offers, hand, theirs))
 
+        held = [offer.task for offer in hand]
         release(set(ours) - set(held), user_id=member.user_id)
         _grant(evaluation, member.user_id, held)
-        return list(held)
+        return held
 
 
 def lease_task(evaluation: Evaluation, user_id: int | None, task: Task) -> bool:
@@ -81,9 +98,42 @@ def release_all(member: Membership, kind: str, *, keep: int = 0) -> None:
     release(list(held.values_list("task", flat=True)), user_id=member.user_id)
 
 
+def _list_offers(free: QuerySet[Task], hand: list[_Offer], theirs: list[_Held]) -> list[_Offer]:
+    queue = free.order_by("position", "pk").values_list(*_OFFER)
+    busy = {*(offer.group for offer in hand), *(lease.group for lease in theirs)} - {None}
+    rows = list(queue.exclude(pk__in=[offer.task for offer in hand]).exclude(group__in=busy)[:WINDOW])
+    # Sharing a group with a colleague is better than sitting idle.
+    return [_Offer._make(row) for row in (rows if rows or hand else queue[:WINDOW])]
+
+
+def _choose(member: Membership, offers: list[_Offer], hand: list[_Offer], theirs: list[_Held]) -> _Offer:
+    """Among near-equals prefer the person's own subject, then one that no colleague is on, then the first."""
+    near = _list_near_equals(offers)
+    if len(near) < 2:
+        return offers[0]
+    own = hand[-1].subject if hand else _find_last_subject(member)
+    shared = {lease.subject for lease in theirs}
+    return min(near, key=lambda offer: (offer.subject != own, offer.subject in shared))
+
+
+def _list_near_equals(offers: list[_Offer]) -> list[_Offer]:
+    """Nothing overtakes a task that has no priority, and the priorities of different orders are not compared."""
+    movable = takewhile(lambda offer: offer.priority is not None and offer.version == offers[0].version, offers)
+    worth = {offer: offer.priority or 0.0 for offer in movable}
+    best = max(worth.values(), default=0.0)
+    return [offer for offer, priority in worth.items() if priority >= best - TOLERANCE * abs(best)]
+
+
+def _find_last_subject(member: Membership) -> str | None:
+    last = member.evaluation.actions.filter(user=member.user_id).order_by("-pk").values("pk")[:1]
+    subjects = Decision.objects.filter(action=Subquery(last)).values_list("task__proposal__subject", flat=True)
+    return subjects.order_by("pk").first()
+
+
 def _list_live(evaluation: Evaluation) -> list[_Held]:
     live = evaluation.leases.filter(expires_at__gt=timezone.now()).order_by("pk")
-    return [_Held._make(row) for row in live.values_list("task", "task__group", "task__kind", "user")]
+    rows = live.values_list("task", "task__group", "task__kind", "user", "task__proposal__subject")
+    return [_Held._make(row) for row in rows]
 
 
 def _grant(evaluation: Evaluation, user_id: int | None, task_ids: Iterable[int]) -> None:
