@@ -11,6 +11,7 @@ import shutil
 import socket
 import statistics
 import subprocess
+import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -23,9 +24,10 @@ from uuid import uuid4
 import click
 
 from benchmarks.commands import KBPASSESS, pools_argument, run_command, scratch_home
+from kbpassess.cli.database import open_database
 
 JUDGMENTS = 600
-PAGES = ("", "pool/", "kits/", "history/", "scores/", "export/")
+PAGES = ("", "pool/", "kits/", "history/", "scores/", "export/", "model/")
 
 
 class Client:
@@ -81,6 +83,8 @@ def multiply(source: Path, target: Path, copies: int) -> Path:
         (target / file.relative_to(source)).write_bytes(
             b"".join(b"C%d%s" % (c, x) for c in range(copies) for x in lines)
         )
+    rows = [row.split(b"\t", 1) for row in (source / "key.tsv").read_bytes().splitlines(keepends=True)]
+    (target / "key.tsv").write_bytes(b"".join(b"%s\tC%d%s" % (n, c, rest) for n, rest in rows for c in range(copies)))
     return target
 
 
@@ -107,6 +111,29 @@ def measure(name: str, folder: Path, scratch: Path) -> dict[str, float]:
                 time_page(client, f"/e/{name}/{page}") for _ in range(5)
             )
     figures["export, s"] = run_command("export", name, scratch / f"{name}-key").seconds
+    return figures | time_refits(name, folder)
+
+
+def time_refits(name: str, folder: Path) -> dict[str, float]:
+    """Time a worker's refit, from reading the verdicts to storing the order: as judged so far, then with the key."""
+    open_database()
+    from kbpassess.evaluations.models import Evaluation
+    from kbpassess.ranking.ranking import rank
+
+    def time_refit() -> float:
+        started = time.perf_counter()
+        rank(Evaluation.objects.get(name=name), lambda share, step: None, whole=False)
+        return time.perf_counter() - started
+
+    figures = {"build the strategy and refit, s": time_refit()}
+    figures["refit and re-rank, median ms"] = 1000 * statistics.median(time_refit() for _ in range(5))
+    lines = (folder / "key.tsv").read_bytes().splitlines(keepends=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        key = Path(scratch, "key.tsv")
+        key.write_bytes(b"".join(lines[: len(lines) * 9 // 10]))
+        run_command("import", name, key)
+    time_refit()  # An import may call for a new build.
+    figures["the same with 90% judged, median ms"] = 1000 * statistics.median(time_refit() for _ in range(5))
     return figures
 
 

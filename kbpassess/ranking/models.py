@@ -48,6 +48,11 @@ class Ranking(models.Model):
     def label(self) -> str:
         return STRATEGIES[self.strategy].label
 
+    @property
+    def gives_chances(self) -> bool:
+        """Whether its confidence is a probability. A strategy without a model gives only a score to sort by."""
+        return bool(STRATEGIES[self.strategy].model)
+
 
 class Proposal(models.Model):
     """The model's latest opinion of a task. People's decisions are kept apart, so a refit cannot touch them."""

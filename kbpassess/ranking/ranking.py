@@ -8,6 +8,7 @@ from itertools import islice, tee
 import numpy as np
 from django.utils import timezone
 
+from kbpassess.audits.queue import mix_audit, note_refit
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.queue import request_job
 from kbpassess.jobs.runner import Progress, scale_progress
@@ -68,6 +69,7 @@ def rank(evaluation: Evaluation, progress: Progress, *, whole: bool) -> Ranking 
     entries = _list_entries(evaluation, consultation, whole=whole)
     ranking = add_version(evaluation, consultation, strategy=strategy, whole=whole)
     store_order(ranking, entries, scale_progress(progress, 0.7, 1.0))
+    note_refit(evaluation, ranking.judged)
     return ranking
 
 
@@ -95,7 +97,7 @@ def _list_entries(evaluation: Evaluation, consultation: Consultation, *, whole: 
 def _draw_queue(evaluation: Evaluation, consultation: Consultation, length: int) -> tuple[Ints, Bools]:
     """Return the head of the queue, and which of it the strategy put there rather than the audit."""
     plain, to_mix = tee(consultation.ranking.order)
-    mixed = to_mix
+    mixed = mix_audit(evaluation, consultation.ids, consultation.judgments, to_mix)
     queue = np.fromiter(islice(mixed, length), dtype=np.int64)
     own = np.fromiter(islice(plain, length), dtype=np.int64)
     places = np.full(len(consultation.ids), length)

@@ -1,6 +1,6 @@
 """Weights learnt from an admin's earlier evaluations, to start from in place of the shipped ones."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -33,7 +33,10 @@ def select_sources(evaluation: Evaluation, user: User) -> QuerySet[Evaluation]:
     return administered.exclude(pk=evaluation.pk).order_by("name")
 
 
-def request_training(member: Membership, sources: Iterable[Evaluation]) -> None:
+def request_training(member: Membership, names: Collection[str]) -> None:
+    sources = [source for source in select_sources(member.evaluation, member.user) if source.name in names]
+    if not sources or len(sources) < len(set(names)):
+        raise Refusal("Choose one or more of the listed evaluations to train from.")
     with member.evaluation.lock():
         training = member.evaluation.trainings.create(user=member.user)
         training.sources.set(sources)
@@ -69,7 +72,7 @@ def _load_examples(training: Training, progress: Progress) -> list[Example]:
     examples = []
     for done, source in enumerate(sources):
         if source not in allowed:
-            raise Refusal(f"“{source}” has no verdicts any more, or {training.user} no longer administers it.")
+            raise Refusal(f"A chosen evaluation has no verdicts any more, or {training.user} no longer administers it.")
         progress(0.3 * done / len(sources), f"Reading {source}")
         collection = load_collection(source)
         examples.append((collection.pool, collection.judgments))

@@ -39,6 +39,11 @@ class Answer:
         return self.citations[0][0]
 
     @property
+    def reason(self) -> str:
+        """Why the validator ranks its most trusted citation where it does."""
+        return self.best.proposal.reason if hasattr(self.best, "proposal") else ""
+
+    @property
     def runs(self) -> set[Run]:
         return {run for _, runs in self.citations for run in runs}
 

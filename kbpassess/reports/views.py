@@ -71,7 +71,7 @@ def show_pool(request: HttpRequest, member: Membership) -> HttpResponse:
         "filters": filters,
         "page": page,
         "answers": describe_answers(evaluation, list(page)),
-        "ranking": evaluation.rankings.order_by("pk").last(),
+        "ranking": evaluation.rankings.order_by("version").last(),
     }
     return render(request, "reports/pool.html", context)
 

@@ -1,4 +1,7 @@
 import pytest
+from django.utils.html import escape
+
+from kbpassess.ranking.models import Proposal
 
 
 @pytest.mark.parametrize(
@@ -23,3 +26,14 @@ def test_export_and_scores_say_how_much_is_unjudged(admin, ids):
     assert len(admin.download().splitlines()) == 1
     scores = [(run.name, score.right, score.unjudged) for run, score in admin.read("scores").context["scores"]]
     assert scores == [("kestrel_1", 1, 4), ("osprey_1", 0, 5)]
+
+
+def test_only_admins_are_told_why_an_answer_ranks_where_it_does(evaluation, admin, assessor, ids, kit):
+    reason = escape(Proposal.objects.get(pk=ids["Ivo Vesk"]).reason)
+    page = admin.read("pool").text
+    assert reason
+    assert reason in page
+    assert escape(evaluation.rankings.get().method) in page
+    admin.post("settings", show_confidence="on")
+    seen = [assessor.read("item", ids["Ivo Vesk"]).text, assessor.read("kit", kit).text]
+    assert reason not in "".join([*seen, *(card["html"] for card in assessor.sync(cards=[])["cards"])])

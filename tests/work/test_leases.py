@@ -7,6 +7,7 @@ from django.db import connection
 from django.utils import timezone
 
 from kbpassess.pool.models import Response
+from kbpassess.ranking.models import Proposal
 from tests import quill
 from tests.cast import Person
 
@@ -62,6 +63,48 @@ def test_skipped_items_go_to_others_and_come_back_on_request(evaluation, assesso
     assert colleague.deal()[0] == ids["Ivo Vesk"]
     assessor.act("recall")
     assert assessor.deal()
+
+
+@pytest.fixture
+def arrange(evaluation, ids):
+    """Make the queue five items of different kits, each with a subject and a priority."""
+    items = [ids[filler] for filler in ("Zed", "52", "poet", "Bram Osk", "Dunholt")]
+    evaluation.tasks.filter(kind="response").exclude(pk__in=items).update(active=False)
+
+    def store(subjects, priorities):
+        for place, (item, subject, priority) in enumerate(zip(items, subjects, priorities, strict=True)):
+            evaluation.tasks.filter(pk=item).update(position=place)
+            Proposal.objects.filter(pk=item).update(subject=subject, priority=priority)
+        return items
+
+    return store
+
+
+@pytest.mark.parametrize(
+    ("priorities", "served"),
+    [
+        ([1, 0.98, 0.95, 0.9, 0.88], [0, 2, 4, 1, 3]),
+        ([1, 0.98, 0.95, 0.9, 0.5], [0, 2, 1, 3, 4]),
+        ([1, None, 0.95, 0.9, 0.88], [0, 1, 3, 2, 4]),
+        ([None] * 5, [0, 1, 2, 3, 4]),
+    ],
+    ids=["near-equal", "one much worse", "one in its turn", "exact order"],
+)
+def test_a_person_stays_with_their_subject_where_that_costs_little(assessor, arrange, priorities, served):
+    items = arrange("ababa", priorities)
+    for place in served:
+        assert assessor.call("api-next").json()["id"] == items[place]
+        assessor.judge(items[place])
+
+
+def test_a_hand_continues_the_subject_of_its_last_item(assessor, arrange):
+    items = arrange("ababa", [1] * 5)
+    assert assessor.deal() == items[::2]
+
+
+def test_colleagues_each_get_a_subject_of_their_own(assessor, colleague, arrange):
+    items = arrange("aaabb", [1] * 5)
+    assert [person.call("api-next").json()["id"] for person in (assessor, colleague)] == [items[0], items[3]]
 
 
 @pytest.mark.django_db(transaction=True)
