@@ -1,11 +1,20 @@
 """A simulated assessor, who answers from an existing key."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from itertools import islice
 
-from validation.pool import Judgments
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from validation.audit.mixing import Auditor
+from validation.collection import Collection
+from validation.discovery import mark_discoveries, measure_effort, number_classes
+from validation.pool import Bools, Ints, Judgments
 from validation.records import KeyRow
-from validation.strategies.contract import Ranking, Strategy
+from validation.strategies.building import build_strategy
+from validation.strategies.catalogue import STRATEGIES
+from validation.strategies.contract import Ranking, Setup, Strategy
 
 Mix = Callable[[Ranking, Judgments], Iterable[int]]
 """Turns a ranking into the queue, as an audit does by adding its sample."""
@@ -22,3 +31,65 @@ def serve(
         for index in list(islice(mix(strategy.rank(judgments), judgments), strategy.patience(judgments))):
             judgments.record(index, rows[index].verdict, rows[index].eclass)
             yield index
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The first four fields hold one entry for each judgment, in order. `classes` counts those that any run reached."""
+
+    served: Ints
+    rows: list[KeyRow]
+    discoveries: Bools
+    audited: Bools
+    classes: int
+
+    def effort(self, share: float) -> int | None:
+        """Return the judgments made, the audit's among them, until that share of the classes was found."""
+        return measure_effort(self.discoveries, self.classes, share)
+
+    def audit_cost(self, share: float) -> int | None:
+        """Return how many of those judgments the audit asked for."""
+        effort = self.effort(share)
+        return None if effort is None else int(self.audited[:effort].sum())
+
+
+def keep_judged(collection: Collection) -> Collection:
+    """Leave out the responses that the key lacks, since the simulated assessor would have no answer for them."""
+    if all(collection.rows):
+        return collection
+    identify = collection.layout.identify
+    judged = {identify(row.response) for row in collection.rows if row}
+    runs = [replace(run, lines=[x for x in run.lines if identify(x.response) in judged]) for run in collection.runs]
+    return replace(collection, runs=runs)
+
+
+def replay(
+    collection: Collection,
+    name: str,
+    setup: Setup,
+    *,
+    audit: bool = False,
+    until: float | None = None,
+    watch: Callable[[float], None] = lambda share: None,
+) -> Replay:
+    """Serve the pool of `keep_judged(collection)`, which must not be empty, in the order of the named strategy.
+
+    It stops early once the share `until` of the classes is found. `watch` is told the share of the pool served.
+    """
+    collection = keep_judged(collection)
+    pool, key, rows = collection.pool, collection.judgments, [row for row in collection.rows if row]
+    strategy = build_strategy(name, pool, replace(setup, key=key if STRATEGIES[name].is_oracle else None))
+    auditor = Auditor(pool, seed=setup.seed) if audit else None
+    judgments = Judgments(len(pool))
+    class_of = number_classes(pool, key).tolist()
+    classes, found = max(class_of) + 1, {-1}
+    # The fits are many and small, so threads would spend longer meeting than working.
+    with threadpool_limits(1):
+        for index in serve(strategy, rows, judgments, auditor) if auditor else serve(strategy, rows, judgments):
+            found.add(class_of[index])
+            watch(len(judgments.sequence) / len(pool))
+            if until is not None and len(found) - 1 >= until * classes:
+                break
+    served = np.array(judgments.sequence)
+    audited = np.isin(served, list(auditor.sample) if auditor else [])
+    return Replay(served, [rows[index] for index in served], mark_discoveries(pool, judgments), audited, classes)

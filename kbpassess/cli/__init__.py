@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 from kbpassess.cli.demo import demo
+from kbpassess.cli.replay import replay
 from kbpassess.cli.score import score
 from kbpassess.cli.serve import serve, worker
 from kbpassess.cli.suite import test
 from kbpassess.cli.transfer import export, import_
 from kbpassess.cli.user import user
+from kbpassess.cli.validate import validate
 from kbpassess.errors import Refusal
 
 
@@ -28,6 +30,6 @@ class _Commands(click.Group):
 
 main = _Commands(
     help="Build answer keys for fact extractors.",
-    commands=[demo, serve, worker, import_, export, user, score, test],
+    commands=[demo, serve, worker, import_, export, user, score, replay, validate, test],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

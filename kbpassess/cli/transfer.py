@@ -1,14 +1,12 @@
 """Commands that move files into and out of an evaluation."""
 
-import filecmp
-from collections.abc import Iterable
-from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from kbpassess.cli.database import find_evaluation, open_database
+from kbpassess.cli.terminal import replace_file, show_progress
 from kbpassess.errors import Refusal
 from kbpassess.wording import count
 
@@ -46,19 +44,12 @@ def import_(name: str, folder: Path, without_key: bool) -> None:
 
 def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = False) -> "Upload":
     """Run the import job and then the ranking that it asks for, in this process, with a progress bar."""
-    from tqdm import tqdm
-
     from kbpassess.jobs.models import Job
     from kbpassess.jobs.runner import run_jobs_here
     from kbpassess.uploads.receiving import queue_import
 
     upload = queue_import(evaluation, path, label=path.name, without_key=without_key)
-    with tqdm(total=1.0, bar_format="{percentage:3.0f}% {bar:30} {desc}", leave=False, disable=None) as bar:
-
-        def watch(share: float, step: str) -> None:
-            bar.set_description_str(step, refresh=False)
-            bar.update(share - bar.n)
-
+    with show_progress() as watch:
         run_jobs_here(evaluation, watch=watch)
         run_jobs_here(evaluation, watch=watch)
     if failed := evaluation.jobs.filter(kind="rank", state=Job.State.FAILED, pk__gt=upload.job_id or 0).first():
@@ -80,21 +71,10 @@ def export(name: str, folder: Path) -> None:
         raise Refusal(f"{name} has no runs and no key yet, so there is nothing to export.")
     folder.mkdir(parents=True, exist_ok=True)
     for file, write in EXPORTS.items():
-        _replace_file(folder / file, write(evaluation))
+        replace_file(folder / file, write(evaluation))
     summary = summarise_key(evaluation)
     click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / 'key.tsv'}, in the {evaluation.layout.year} layout.")
     click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers count them as wrong.")
     click.echo(f"Awaiting the second pass: {count(summary.awaiting, 'kit')}.")
     for caution in summary.cautions:
         click.echo(caution)
-
-
-def _replace_file(path: Path, lines: Iterable[str]) -> None:
-    """Put the whole file in place or nothing. A different file of that name may be someone's only key: keep it."""
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(lines)
-    if path.exists() and not filecmp.cmp(path, draft, shallow=False):
-        kept = path.rename(path.with_name(f".{path.name}.{datetime.now():%Y%m%d-%H%M%S-%f}"))
-        click.echo(f"The earlier {path.name} is kept as {kept}.", err=True)
-    draft.replace(path)

@@ -1,3 +1,9 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kbpassess.replays import views
+
+urlpatterns = [
+    path("replay/", views.show_replay, name="replay"),
+    path("validation/", views.show_validation, name="validation"),
+    path("experiments/<str:file>", views.download, name="experiment-file"),
+]
