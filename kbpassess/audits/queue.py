@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from kbpassess.audits.auditing import find_audit
 from kbpassess.audits.frames import unpack_frame
 from kbpassess.audits.models import Outlook
 from kbpassess.evaluations.models import Evaluation
@@ -14,7 +15,7 @@ _REFRESH_SHARE, _FEWEST_BETWEEN = 0.02, 25
 
 def mix_audit(evaluation: Evaluation, ids: Ints, judgments: Judgments, order: Iterable[int]) -> Iterator[int]:
     """Yield `order` with the waiting sample mixed in. `ids` ascend, and give each index its response."""
-    audit = evaluation.audits.order_by("pk").last()
+    audit = find_audit(evaluation)
     if audit is None or audit.is_stopped:
         return iter(order)
     frame, size = unpack_frame(audit, ids)

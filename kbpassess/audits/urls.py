@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kbpassess.audits import views
+
+urlpatterns = [
+    path("progress/", views.show_progress, name="progress"),
+    path("progress/audit/", views.change_audit, name="change-audit"),
+]

@@ -10,7 +10,7 @@ from scipy import sparse
 from scipy.special import expit, logit
 
 from validation.audit.posterior import draw_coefficients
-from validation.audit.sampling import Frame
+from validation.audit.sampling import Frame, rate_best_runs
 from validation.pool import Bools, Floats, Ints, Judgments, Pool, number_groups
 
 _SURE = 1e-4
@@ -58,11 +58,13 @@ def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> s
     knots = np.quantile(odds, [0.25, 0.5, 0.75, 0.9])
     since = np.zeros(len(pool), dtype=bool)
     since[rows] = judgments.judged[rows]
+    best_run = logit(rate_best_runs(pool, judgments.right & ~since)[rows])
     columns = [
         2.0 * np.ones(len(rows)),
         0.5 * centred,
         *(0.2 * np.maximum(odds - knot, 0) for knot in knots),
         0.5 * np.log(frame.weight),
+        0.7 * (best_run - best_run.mean()),
         0.5 * np.log(teams.sum(axis=1)),
         1.5 * is_repeat,
         0.3 * is_repeat * centred,
@@ -73,7 +75,7 @@ def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> s
         ),
     ]
     slots = _mark(np.arange(len(pool)), pool.slot)[rows]
-    blocks = [sparse.csr_array(np.column_stack(columns)), 0.5 * _share(teams), 0.3 * _share(runs), 0.4 * slots]
+    blocks = [sparse.csr_array(np.column_stack(columns)), 0.7 * _share(teams), 0.4 * _share(runs), 0.5 * slots]
     return sparse.hstack(blocks, format="csr")
 
 

@@ -49,8 +49,11 @@ class Auditor:
             self.sample = set(self._frame.responses[: self._size].tolist())
         return mix_sample(ranking.order, self._frame.responses[: self._size].tolist(), judgments, seed=self._seed)
 
-    def estimate(self, judgments: Judgments, confidence: Floats) -> Estimates | None:
-        """Return None until enough of the sample is judged. `confidence` is the model's latest."""
+    def estimate(self, judgments: Judgments, confidence: Floats | None = None) -> Estimates | None:
+        """Return None until enough of the sample is judged.
+
+        A later `confidence` is ignored: its model has learned the sample's verdicts, so they could not test it.
+        """
         if self._frame is None:
             return None
         return estimate(self._pool, judgments, self._frame, self._size, seed=self._seed)

@@ -8,13 +8,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from validation.pool import Floats, Ints, Judgments, Pool
+from validation.pool import Bools, Floats, Ints, Judgments, Pool
 
 _SHARE, _SMALLEST, _LARGEST = 0.04, 200, 1000
 _EVEN_SHARE = 0.25
 """The part of the sample that is spread evenly, so that the model's blind spots are seen too."""
 _REPEAT = 0.5
 """Another citation of an answer known to be right can move a score, but finds no class."""
+_FEW_LINES = 50
+"""A run with fewer unjudged lines than this has little left to learn."""
 _GAP_COST = 4
 
 
@@ -64,11 +66,24 @@ def draw_frame(pool: Pool, judgments: Judgments, confidence: Floats, *, seed: in
     return Frame(waiting[order], confidence[waiting[order]], weight[order], key[order])
 
 
-def _weigh(pool: Pool, judgments: Judgments, confidence: Floats) -> Floats:
-    """Neyman allocation: the doubt about a verdict, times how far it moves the scores of the runs that gave it."""
-    chance = np.clip(confidence, 0.001, 0.5)
+def rate_best_runs(pool: Pool, right: Bools) -> Floats:
+    """Return for each response the best share of lines found right among the runs that gave it.
+
+    A model that has judged the best of a good run tends to write off the rest, so this is a second opinion.
+    """
     lines = pool.lines
-    reach = np.bincount(lines.response, 1 / np.bincount(lines.run)[lines.run], minlength=len(pool))
+    share = (np.bincount(lines.run, right[lines.response]) + 1) / (np.bincount(lines.run) + 2)
+    best = np.zeros(len(pool))
+    np.maximum.at(best, lines.response, share[lines.run])
+    return best
+
+
+def _weigh(pool: Pool, judgments: Judgments, confidence: Floats) -> Floats:
+    """Neyman allocation: the doubt about a verdict, times its part in what is unknown of the runs that gave it."""
+    chance = np.clip(confidence, rate_best_runs(pool, judgments.right) ** 2 / 2, 0.5)
+    lines = pool.lines
+    waiting = np.bincount(lines.run, ~judgments.judged[lines.response])
+    reach = np.bincount(lines.response, 1 / (waiting[lines.run] + _FEW_LINES), minlength=len(pool))
     is_repeat = np.isin(pool.answer, pool.answer[judgments.right])
-    weight: Floats = np.sqrt(chance * (1 - chance) * reach) * np.where(is_repeat, _REPEAT, 1)
+    weight: Floats = np.sqrt(chance * (1 - chance) * np.sqrt(reach)) * np.where(is_repeat, _REPEAT, 1)
     return weight
