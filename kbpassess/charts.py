@@ -120,8 +120,8 @@ def _draw_series(number: int, series: Series, points: list[Point]) -> str:
     colour, shape = _LOOKS[number]
     row, column = divmod(number, _LEGEND_COLUMNS)
     x, y = _LEFT + column * (_RIGHT - _LEFT) / _LEGEND_COLUMNS, _LEGEND_TOP + row * _LEGEND_ROW
-    lines = [] if series.kind == "dots" else [_thin(points), [(x, y), (x + 26, y)]]
-    marks = [] if series.kind == "dashed" else [(x + 13, y)]
+    lines: list[list[Point]] = [] if series.kind == "dots" else [_thin(points), [(x, y), (x + 26, y)]]
+    marks: list[Point] = [] if series.kind == "dashed" else [(x + 13, y)]
     if series.kind == "dots" or len(points) == 1:
         marks += points
     elif series.kind == "line":

@@ -96,7 +96,7 @@ def choose_threshold(confidence: Floats, runs: list[tuple[Ints, Floats]], answer
 
 def _weigh_lines(pool: Pool, confidence: Floats, leader: Ints) -> list[tuple[Ints, Floats]]:
     """A run is credited once for a fact, so only its likeliest line for each is expected to earn anything."""
-    runs = []
+    runs: list[tuple[Ints, Floats]] = []
     for run in range(len(pool.runs)):
         responses = pool.lines.response[pool.lines.run == run]
         responses = responses[np.argsort(-confidence[responses], kind="stable")]

@@ -10,7 +10,7 @@ from kbpassess.jobs.queue import request_job
 
 def request_experiment(evaluation: Evaluation, kind: str, options: dict[str, Any]) -> None:
     with evaluation.lock():
-        evaluation.experiments.defer("files").update_or_create(kind=kind, defaults={"options": options})
+        evaluation.experiments.update_or_create(kind=kind, defaults={"options": options})
         request_job(evaluation, kind)
 
 

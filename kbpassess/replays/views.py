@@ -60,7 +60,8 @@ def _show_experiment(
     # The job is read first: were it to end between the two reads, the page would stop polling with an old result.
     job = evaluation.jobs.filter(kind=kind).order_by("pk").last()
     experiment = evaluation.experiments.filter(kind=kind).defer("files").first()
-    form = form_class(request.POST if request.method == "POST" else None, initial=experiment and experiment.options)
+    last_options = experiment.options if experiment else {}
+    form = form_class(request.POST if request.method == "POST" else None, initial=last_options)
     if form.is_valid():
         request_experiment(evaluation, kind, form.cleaned_data)
         return redirect(request.path)
