@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import ceil
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from validation.audit.mixing import Auditor
+from validation.audit.mixing import START, Auditor
 from validation.collection import Collection
 from validation.discovery import mark_discoveries, measure_effort, number_classes
 from validation.pool import Bools, Ints, Judgments
@@ -81,11 +82,12 @@ def replay(
     strategy = build_strategy(name, pool, replace(setup, key=key if STRATEGIES[name].is_oracle else None))
     auditor = Auditor(pool, seed=setup.seed) if audit else None
     judgments = Judgments(len(pool))
+    queue = serve(strategy, rows, judgments, _start_on_time(auditor)) if auditor else serve(strategy, rows, judgments)
     class_of = number_classes(pool, key).tolist()
     classes, found = max(class_of) + 1, {-1}
     # The fits are many and small, so threads would spend longer meeting than working.
     with threadpool_limits(1):
-        for index in serve(strategy, rows, judgments, auditor) if auditor else serve(strategy, rows, judgments):
+        for index in queue:
             found.add(class_of[index])
             watch(len(judgments.sequence) / len(pool))
             if until is not None and len(found) - 1 >= until * classes:
@@ -93,3 +95,13 @@ def replay(
     served = np.array(judgments.sequence)
     audited = np.isin(served, list(auditor.sample) if auditor else [])
     return Replay(served, [rows[index] for index in served], mark_discoveries(pool, judgments), audited, classes)
+
+
+def _start_on_time(auditor: Auditor) -> Mix:
+    """An audit starts at a ranking, so ask for one when it is due. A fixed order would never ask for a second."""
+
+    def mix(ranking: Ranking, judgments: Judgments) -> Iterable[int]:
+        early = ceil(START * len(judgments.judged)) - len(judgments.sequence)
+        return islice(auditor(ranking, judgments), early if early > 0 else None)
+
+    return mix
