@@ -12,7 +12,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from kbpassess.evaluations.people import invite
 from kbpassess.pool.models import Response
 from tests import quill
-from tests.cast import Person, read_key
+from tests.cast import Person, finish_jobs, read_key
 
 # The routes under an evaluation, each with what its last argument names.
 FOR_MEMBERS = {
@@ -24,12 +24,15 @@ FOR_MEMBERS = {
 FOR_ADMINS = {
     **dict.fromkeys(["settings", "people", "edit-guidelines", "files", "upload-files", "jobs"]),
     **dict.fromkeys(["pool", "scores", "export"]),
+    **dict.fromkeys(["model", "choose-order", "train", "restore-weights"]),
+    **dict.fromkeys(["progress", "change-audit", "replay", "validation"]),
     **dict.fromkeys(["change-role", "reset-password", "remove-person"], "member"),
     **dict.fromkeys(["cancel-job", "retry-job"], "job"),
     "revoke-invitation": "invitation",
     "upload": "upload",
     "edit-run": "run",
     "download": "file",
+    "experiment-file": "result",
 }
 CALLS = dict.fromkeys(["sync", "api-next", "api-judgments"])
 ROUTES = FOR_MEMBERS | FOR_ADMINS | CALLS
@@ -40,8 +43,10 @@ HUGE = 10**30
 
 
 @pytest.fixture
-def objects(evaluation, ids, kit, colleague):
+def objects(evaluation, ids, kit, admin, colleague):
     invite(evaluation=evaluation)
+    admin.post("validation", strategy="live")
+    finish_jobs(evaluation)
     related = {"job": "jobs", "invitation": "invitations", "upload": "uploads", "run": "runs"}
     return {
         **{name: getattr(evaluation, rows).earliest("pk").pk for name, rows in related.items()},
@@ -50,6 +55,7 @@ def objects(evaluation, ids, kit, colleague):
         "version": 1,
         "member": colleague.member.pk,
         "file": "key.tsv",
+        "result": "verdicts.tsv",
     }
 
 
@@ -158,6 +164,10 @@ def test_markup_in_anything_uploaded_or_typed_stays_text(empty, admin):
     admin.act("flag", item=response.pk, note=tag)
     seen = admin.sync(cards=[])["cards"][0]["html"]
     admin.judge(response.pk)
+    admin.post("replay", strategies=["live"])
+    admin.post("validation", strategy="live")
+    admin.post("change-audit", do="update")
+    finish_jobs(empty)
     admin.post("settings", title=tag)
     admin.post("people", label=tag, role="assessor")
     admin.post("edit-guidelines", text=f"{tag} [here](javascript:alert(1))", based_on=1)
@@ -184,6 +194,7 @@ def test_a_nul_in_an_address_is_not_found(admin, objects):
 @pytest.mark.parametrize("odd", ["a\0b", str(HUGE), "-1", "%_\\"])
 def test_odd_filters_and_form_fields_break_no_page(admin, objects, odd):
     names = "q state slot run verdict page back next name title label role text based_on team paths username password"
+    names += " strategy strategies aim sources do audit"
     fields = dict.fromkeys(names.split(), odd)
     admin.judge(objects["item"])
     urls = [admin.url(route, *[objects[kind]] if kind else []) for route, kind in (FOR_MEMBERS | FOR_ADMINS).items()]
@@ -235,9 +246,10 @@ QUERY_COUNTS = {
     "files": 8,
     "jobs": 5,
     "people": 5,
-    "scores": 12,
+    "scores": 13,
     "kit": 13,
     "board": 11,
+    "model": 9,
 }
 
 

@@ -21,7 +21,7 @@ def show_model(request: HttpRequest, member: Membership) -> HttpResponse:
     latest = (evaluation.jobs.filter(kind=kind).order_by("pk").last() for kind in ("train", "rank"))
     versions = list(evaluation.rankings.order_by("-version"))
     policy = find_policy(evaluation)
-    context = {
+    context: dict[str, object] = {
         "working": working,
         "failures": [job for job in latest if job and job.state == Job.State.FAILED],
         "policy": policy,

@@ -7,7 +7,7 @@ from tests.installation import SAMPLE
 pytestmark = pytest.mark.browser
 
 PAGES = ["", "kits/", "history/", "guidelines/", "guidelines/edit/", "files/", "pool/", "scores/", "export/"]
-PAGES += ["people/", "jobs/", "settings/"]
+PAGES += ["people/", "jobs/", "settings/", "model/", "progress/", "replay/", "validation/"]
 
 
 def test_axe_finds_no_serious_fault_on_any_page_in_light_or_dark(sample):

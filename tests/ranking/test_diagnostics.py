@@ -2,7 +2,6 @@ import pytest
 
 from kbpassess.ranking.figures import scale_bars
 from kbpassess.ranking.models import Proposal
-from kbpassess.ranking.ranking import rank_pool
 from tests import quill
 from tests.cast import finish_jobs
 
@@ -16,8 +15,9 @@ def test_calibration_uses_the_confidence_from_before_the_verdict(evaluation, adm
     before = sum(map(read_confidence, items))
     admin.judge(items[0])
     admin.judge(items[1], "wrong")
-    for _ in range(2):
-        rank_pool(evaluation, lambda share, step: None)
+    for strategy in ("live", "votes"):
+        admin.post("choose-order", strategy=strategy, aim="automatic")
+        finish_jobs(evaluation)
     calibration = admin.read("model").context["calibration"]
     assert sum(map(read_confidence, items)) != pytest.approx(before)
     assert (calibration.judged, calibration.right, calibration.expected) == (2, 1, pytest.approx(before))
