@@ -15,7 +15,7 @@ from validation.audit.sampling import choose_size
 
 def describe_progress(evaluation: Evaluation) -> dict[str, Any]:
     tally, audit = tally_pool(evaluation), find_audit(evaluation)
-    page = {"tally": tally, "job": evaluation.jobs.filter(kind="estimate").order_by("pk").last()}
+    page: dict[str, Any] = {"tally": tally, "job": evaluation.jobs.filter(kind="estimate").order_by("pk").last()}
     outlook = Outlook.objects.filter(evaluation=evaluation).first()
     if outlook is None:
         return page

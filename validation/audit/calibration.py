@@ -5,6 +5,8 @@ when it had seen none of the verdicts that test it. The weight that a response w
 keeps the totals true to the design when the rest of the model is wrong (Zheng and Little, 2003).
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
@@ -18,20 +20,54 @@ _STRATA = 6
 _LEAST_KEPT = 0.1
 
 
+class Chances(NamedTuple):
+    """A row for each plausible model, and a column for each of the unjudged `responses`.
+
+    `alone` is the chance of being right. The others are that chance should another response prove right, of its
+    family or of its very answer.
+    """
+
+    responses: Ints
+    alone: Floats
+    with_family: Floats
+    with_answer: Floats
+
+
 def draw_chances(
-    pool: Pool, judgments: Judgments, frame: Frame, reached: int, *, draws: int, random: np.random.Generator
-) -> Floats:
-    """Return a row for each unjudged response of the frame, in its order, and a column for each plausible model."""
+    pool: Pool,
+    family: Ints,
+    judgments: Judgments,
+    frame: Frame,
+    reached: int,
+    *,
+    draws: int,
+    random: np.random.Generator,
+) -> Chances:
+    """`family` numbers each response's family. The first `reached` of the frame are the sample."""
     odds = logit(np.clip(frame.confidence, _SURE, 1 - _SURE))
-    features = _describe(pool, judgments, frame, odds)
     judged, right = judgments.judged[frame.responses], judgments.right[frame.responses]
     sampled = judged & (np.arange(len(frame)) < reached)
     weight = _discount_for_queue(odds, right, sampled, judged & ~sampled, frame.compute_inclusion(reached))
-    coefficients = draw_coefficients(
-        features[sampled].toarray(), right[sampled], offset=odds[sampled], weight=weight, draws=draws, random=random
+
+    common = _describe(pool, judgments, frame, odds)
+    relatives = _describe_relatives(pool, family, judgments, frame, odds)
+    in_family, in_answer = (
+        _count_others(group, judgments.right)[frame.responses] > 0 for group in (family, pool.answer)
     )
-    chances: Floats = expit(odds[~judged, None] + features[~judged] @ coefficients, dtype=np.float32)
-    return chances
+
+    def describe(in_family: Bools, in_answer: Bools) -> Floats:
+        return np.column_stack([1.5 * in_answer, *(relatives * in_family), *(relatives * ~in_family)])
+
+    actual, always = describe(in_family, in_answer), np.ones(len(frame), dtype=bool)
+    features = np.hstack([actual[sampled], common[sampled].toarray()])
+    coefficients = draw_coefficients(
+        features, right[sampled], offset=odds[sampled], weight=weight, draws=draws, random=random
+    )
+    for_relatives, for_common = np.split(coefficients, [actual.shape[1]])
+    base = odds[~judged] + (common[~judged] @ for_common).T
+    cases = actual, describe(always, in_answer), describe(always, always)
+    chances = (expit(base + for_relatives.T @ case[~judged].T, dtype=np.float32) for case in cases)
+    return Chances(frame.responses[~judged], *chances)
 
 
 def _discount_for_queue(odds: Floats, right: Bools, sampled: Bools, taken: Bools, inclusion: Floats) -> Floats:
@@ -52,31 +88,42 @@ def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> s
     rows = frame.responses
     runs = _mark(pool.lines.response, pool.lines.run)[rows]
     teams = _mark(pool.lines.response, pool.team_of_run[pool.lines.run])[rows]
+    slots = _mark(np.arange(len(pool)), pool.slot)[rows]
     document = number_groups(zip(pool.query.tolist(), (response.docid for response in pool.responses), strict=True))
-    is_repeat = _count_others(pool.answer, judgments.right)[rows] > 0
-    centred = odds - odds.mean()
-    knots = np.quantile(odds, [0.25, 0.5, 0.75, 0.9])
-    since = np.zeros(len(pool), dtype=bool)
-    since[rows] = judgments.judged[rows]
+    since = judgments.judged & np.isin(np.arange(len(pool)), rows)
     best_run = logit(rate_best_runs(pool, judgments.right & ~since)[rows])
     columns = [
         2.0 * np.ones(len(rows)),
-        0.5 * centred,
-        *(0.2 * np.maximum(odds - knot, 0) for knot in knots),
+        0.5 * (odds - odds.mean()),
+        *(0.2 * np.maximum(odds - knot, 0) for knot in np.quantile(odds, [0.25, 0.5, 0.75, 0.9])),
         0.5 * np.log(frame.weight),
         0.7 * (best_run - best_run.mean()),
         0.5 * np.log(teams.sum(axis=1)),
-        1.5 * is_repeat,
-        0.3 * is_repeat * centred,
         *(
-            0.7 * np.log1p(_count_others(group, since & outcome)[rows])
-            for group in (pool.answer, pool.kit, document)
+            0.5 * np.log1p(_count_others(group, since & outcome)[rows])
+            for group in (pool.kit, document)
             for outcome in (judgments.right, ~judgments.right)
         ),
     ]
-    slots = _mark(np.arange(len(pool)), pool.slot)[rows]
     blocks = [sparse.csr_array(np.column_stack(columns)), 0.7 * _share(teams), 0.4 * _share(runs), 0.5 * slots]
     return sparse.hstack(blocks, format="csr")
+
+
+def _describe_relatives(pool: Pool, family: Ints, judgments: Judgments, frame: Frame, odds: Floats) -> Floats:
+    """Return a row for each feature whose effect depends on whether the family has a right response already."""
+    rows, waiting = frame.responses, ~judgments.judged[frame.responses]
+    lean = (odds - odds.mean()) * waiting
+    others_lean = np.bincount(family[rows], lean)[family[rows]] - lean
+    wrong = judgments.judged & ~judgments.right
+    return np.array(
+        [
+            1.5 * np.ones(len(rows)),
+            0.3 * (odds - odds.mean()),
+            0.4 * others_lean / np.sqrt(np.maximum(1, _count_others(family, ~judgments.judged)[rows])),
+            0.7 * np.log1p(_count_others(family, wrong)[rows]),
+            0.7 * np.log1p(_count_others(pool.answer, wrong)[rows]),
+        ]
+    )
 
 
 def _mark(rows: Ints, columns: Ints) -> sparse.csr_array:
@@ -88,5 +135,5 @@ def _share(marks: sparse.csr_array) -> sparse.csr_array:
     return sparse.diags_array(1 / np.sqrt(marks.sum(axis=1))) @ marks
 
 
-def _count_others(group: Ints, marked: Bools) -> Floats:
-    return np.bincount(group, marked)[group] - marked
+def _count_others(group: Ints, marked: Bools) -> Ints:
+    return np.bincount(group[marked], minlength=group.max() + 1)[group] - marked

@@ -4,30 +4,15 @@ Citations of one answer share a class. An answer not yet found right either join
 resembles, or is new; the verdicts so far tell how often each happens.
 """
 
-import re
 from collections import defaultdict
-from enum import IntEnum
 
 import numpy as np
 from scipy.special import expit
 
-from linking.names import fold
+from validation.audit.kinship import Kinship, Likeness
 from validation.audit.posterior import draw_coefficients
 from validation.discovery import number_classes
 from validation.pool import Bools, Ints, Judgments, Pool
-
-_WORD = re.compile(r"\w+")
-_MOST_COMPARED = 200
-
-
-class Likeness(IntEnum):
-    """How an answer compares with the nearest of some others in its kit."""
-
-    CONTAINED = 0
-    OVERLAPPING = 1
-    UNLIKE_SINGLE = 2
-    UNLIKE_LIST = 3
-
 
 _PRIOR_ODDS = np.array([1.0, -1.5, 0.0, -2.5])
 """The log-odds that an answer of each likeness joins the class."""
@@ -37,14 +22,19 @@ class Classing:
     """`found` counts the classes of the judged responses. Imagined ones are numbered after those."""
 
     def __init__(
-        self, pool: Pool, judgments: Judgments, sampled: Bools, *, draws: int, random: np.random.Generator
+        self,
+        pool: Pool,
+        kinship: Kinship,
+        judgments: Judgments,
+        sampled: Bools,
+        *,
+        draws: int,
+        random: np.random.Generator,
     ) -> None:
-        self._pool, self._judgments, self._random = pool, judgments, random
+        self._pool, self._kinship, self._judgments, self._random = pool, kinship, judgments, random
         self._classes = number_classes(pool, judgments)
         self.found = int(self._classes.max()) + 1
-        self._first = np.unique(pool.answer, return_index=True)[1]
-        self._words = [frozenset(_WORD.findall(fold(pool.responses[index].filler))) for index in self._first]
-        self._witness = np.full(len(self._first), -1)
+        self._witness = np.full(len(kinship.kit), -1)
         """For each answer, a response that was judged right."""
         self._by_kit: defaultdict[int, list[int]] = defaultdict(list)
 
@@ -62,9 +52,10 @@ class Classing:
 
     def imagine(self, right: Ints, draw: int) -> tuple[Ints, Bools]:
         """Return the class of each of the responses `right`, and whether it is in the knowledge base already."""
-        answer, count = self._pool.answer[right], len(self._first)
+        answer, count = self._pool.answer[right], len(self._witness)
         joins = self._random.random(count) < self._joining[self._likeness, draw]
-        answer = np.where(joins[answer], self._nearest[answer], answer)
+        for _ in range(2):  # An answer may join its family's leader, and the leader a found class.
+            answer = np.where(joins[answer] & (self._witness[answer] < 0), self._nearest[answer], answer)
         witness = np.where(self._judgments.right[right], right, self._witness[answer])
         is_new = witness < 0
         classes = self._classes[witness]
@@ -81,7 +72,9 @@ class Classing:
             answer = self._pool.answer[index]
             if self._judgments.right[index] and self._witness[answer] < 0:
                 if earlier := self._by_kit[self._pool.kit[index]]:
-                    rows.append((self._compare(answer, earlier)[1], self._classes[index] in seen, sampled[index]))
+                    rows.append(
+                        (self._kinship.compare(answer, earlier)[1], self._classes[index] in seen, sampled[index])
+                    )
                 earlier.append(answer)
                 seen.add(self._classes[index])
                 self._witness[answer] = index
@@ -89,32 +82,12 @@ class Classing:
         return table[:, 0], table[:, 1] > 0, table[:, 2] > 0
 
     def _match_answers(self) -> tuple[Ints, Ints]:
-        """Return the answer whose class each answer might join, or else itself, and their likeness."""
-        nearest, likeness = np.arange(len(self._first)), np.zeros(len(self._first), dtype=np.int64)
-        leaders: defaultdict[int, list[int]] = defaultdict(list)
-        waiting = np.bincount(self._pool.answer, ~self._judgments.judged) * (self._witness < 0)
-        for answer in np.argsort(-waiting, kind="stable")[: np.count_nonzero(waiting)].tolist():
-            kit = self._pool.kit[self._first[answer]]
-            if found := self._by_kit[kit]:
-                nearest[answer], likeness[answer] = self._compare(answer, found)
-                if likeness[answer] <= Likeness.OVERLAPPING:
-                    continue
-            # Two unfound answers may be one class as well, as "Quill" and "Maren Quill" are.
-            if leaders[kit] and (match := self._compare(answer, leaders[kit]))[1] is Likeness.CONTAINED:
-                nearest[answer], likeness[answer] = match
-            else:
-                leaders[kit].append(answer)
+        """Return the answer whose class each answer might join, found or else leading its family, and their likeness."""
+        nearest = self._kinship.leader.copy()
+        likeness = np.full(len(nearest), Likeness.CONTAINED)
+        for answer in np.flatnonzero(self._witness < 0).tolist():
+            if found := self._by_kit[self._kinship.kit[answer]]:
+                match = self._kinship.compare(answer, found)
+                if match[1] is Likeness.CONTAINED or nearest[answer] == answer:
+                    nearest[answer], likeness[answer] = match
         return nearest, likeness
-
-    def _compare(self, answer: int, others: list[int]) -> tuple[int, Likeness]:
-        words = self._words[answer]
-
-        def measure_overlap(other: int) -> float:
-            shared = words & self._words[other]
-            return len(shared) / min(len(words), len(self._words[other])) if shared else 0.0
-
-        nearest = max(others[:_MOST_COMPARED], key=measure_overlap)
-        if overlap := measure_overlap(nearest):
-            return nearest, Likeness.CONTAINED if overlap == 1 else Likeness.OVERLAPPING
-        is_single = self._pool.slots[self._pool.responses[self._first[answer]].slot].single
-        return nearest, Likeness.UNLIKE_SINGLE if is_single else Likeness.UNLIKE_LIST

@@ -4,24 +4,24 @@ Each key keeps the verdicts made and imagines the rest. Scoring whole keys, wher
 response, counts a class once however many responses share it. The truth is the key restricted to pooled responses.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from validation.audit.calibration import draw_chances
+from validation.audit.calibration import Chances, draw_chances
 from validation.audit.classing import Classing
+from validation.audit.kinship import Kinship
 from validation.audit.sampling import Frame
 from validation.audit.tally import Tally
 from validation.discovery import number_classes
 from validation.pool import Floats, Ints, Judgments, Pool
 
-LEVEL = 0.9
 FEWEST_VERDICTS = 50
-_DRAWS = 200
-_TOGETHER = (0.3, 1.0)
-"""How often a citation shares its answer's luck. A sample seldom holds two of one answer, so each key picks a rate."""
+_DRAWS = 300
+_TAIL = 0.025
+"""A 90% interval spans the middle 95% of the keys. The margin is for what the model of the keys gets wrong."""
+_TINY = 1e-12
 
 
 class Interval(NamedTuple):
@@ -52,12 +52,15 @@ def estimate(pool: Pool, judgments: Judgments, frame: Frame, size: int, *, seed:
     reached = frame.count_reached(size, judgments)
     if reached < FEWEST_VERDICTS or frame.count_uncovered(judgments):
         return None
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(seed).spawn(1)[0]  # Apart from the numbers that drew the sample.
     sampled = np.isin(np.arange(len(pool)), frame.responses[:reached])
-    classing, tally = Classing(pool, judgments, sampled, draws=_DRAWS, random=random), Tally(pool)
-    chances = draw_chances(pool, judgments, frame, reached, draws=_DRAWS, random=random)
+    kinship, tally = Kinship(pool), Tally(pool)
+    family = kinship.leader[pool.answer]
+    classing = Classing(pool, kinship, judgments, sampled, draws=_DRAWS, random=random)
+    chances = draw_chances(pool, family, judgments, frame, reached, draws=_DRAWS, random=random)
     unfound, scores = [], []
-    for draw, right in enumerate(_imagine_right(pool, judgments, frame, chances, random)):
+    for draw in range(_DRAWS):
+        right = np.concatenate([np.flatnonzero(judgments.right), _imagine_right(pool, family, chances, draw, random)])
         classes, known = classing.imagine(right, draw)
         unfound.append(classes.max(initial=-1) + 1 - classing.found)
         scores.append(tally.score(right, classes, known))
@@ -71,16 +74,21 @@ def score_exactly(pool: Pool, judgments: Judgments) -> Estimates:
     return _summarise(pool, np.zeros(1), scores[None])
 
 
-def _imagine_right(
-    pool: Pool, judgments: Judgments, frame: Frame, chances: Floats, random: np.random.Generator
-) -> Iterator[Ints]:
-    """Yield all the right responses of each key. Citations of one answer tend to stand or fall together."""
-    right, waiting = np.flatnonzero(judgments.right), frame.responses[~judgments.judged[frame.responses]]
-    answer = pool.answer[waiting]
-    for chance in chances.T:
-        shared, own, choice = random.random(answer.max() + 1), *random.random((2, len(waiting)))
-        luck = np.where(choice < random.uniform(*_TOGETHER), shared[answer], own)
-        yield np.concatenate([right, waiting[luck < chance]])
+def _imagine_right(pool: Pool, family: Ints, chances: Chances, draw: int, random: np.random.Generator) -> Ints:
+    """Pick the unjudged responses that are right in one key, each with its own chance, but relatives together.
+
+    A response is right only if its family is true, and then its answer. A group's chance of being true is what makes
+    its members' chances alone agree with their chances beside a right relative.
+    """
+    responses, chance = chances.responses, chances.alone[draw].astype(float)
+    alive = np.arange(len(responses))
+    for groups, beside in [(family, chances.with_family[draw]), (pool.answer, chances.with_answer[draw])]:
+        group = groups[responses[alive]]
+        truth = np.bincount(group, chance) / (np.bincount(group, np.maximum(beside[alive], chance)) + _TINY)
+        np.maximum.at(truth, group, chance)
+        is_true = (random.random(len(truth)) < truth)[group]
+        alive, chance = alive[is_true], chance[is_true] / truth[group[is_true]]
+    return responses[alive[random.random(len(alive)) < chance]]
 
 
 def _summarise(pool: Pool, unfound: Floats, scores: Floats) -> Estimates:
@@ -89,5 +97,4 @@ def _summarise(pool: Pool, unfound: Floats, scores: Floats) -> Estimates:
 
 
 def _bound(draws: Floats) -> Interval:
-    tail = (1 - LEVEL) / 2
-    return Interval(*np.quantile(draws, [tail, 0.5, 1 - tail], method="weibull").tolist())
+    return Interval(*np.quantile(draws, [_TAIL, 0.5, 1 - _TAIL], method="weibull").tolist())

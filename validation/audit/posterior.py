@@ -34,4 +34,5 @@ def draw_coefficients(
         if move < _TOLERANCE:
             break
     noise = np.linalg.cholesky(identity + features.T @ (features * slope[:, None]))
-    return mean[:, None] + covariance @ noise @ random.standard_normal((len(mean), draws))
+    coefficients: Floats = mean[:, None] + covariance @ noise @ random.standard_normal((len(mean), draws))
+    return coefficients
