@@ -25,6 +25,13 @@ def number_groups(keys: Iterable[Hashable]) -> Ints:
     return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
 
 
+def combine_groups(first: Ints, *others: Ints) -> Ints:
+    """Number alike the rows that agree in every one of the groupings."""
+    for other in others:
+        first = np.unique(first * (other.max(initial=0) + 1) + other, return_inverse=True)[1]
+    return first
+
+
 def merge_runs(runs: Sequence[Run], layout: Layout) -> tuple[list[Response], Ints]:
     """Return the distinct responses, and the index among them of every line of every run.
 
@@ -82,7 +89,19 @@ class Pool:
 
     @cached_property
     def answer(self) -> Ints:
-        return number_groups(zip(self.kit.tolist(), (fold(r.filler) for r in self.responses), strict=True))
+        return number_groups(zip(self.kit.tolist(), self.filler.tolist(), strict=True))
+
+    @cached_property
+    def filler(self) -> Ints:
+        return number_groups(fold(response.filler) for response in self.responses)
+
+    @cached_property
+    def document(self) -> Ints:
+        return number_groups(response.docid for response in self.responses)
+
+    @cached_property
+    def is_single(self) -> Bools:
+        return np.array([self.slots[response.slot].single for response in self.responses], dtype=bool)
 
     @cached_property
     def slot(self) -> Ints:

@@ -1,0 +1,56 @@
+"""Says in words why the live model ranks a response where it does."""
+
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+
+from validation.features.votes import tabulate_teams
+from validation.live.families import FAMILIES
+from validation.live.learner import Fit
+from validation.pool import Floats, Ints, Pool
+
+_PHRASES = {
+    "votes": ("{teams} it", "only {teams} it"),
+    "runs": ("its runs look reliable", "its runs look unreliable"),
+    "rivals": ("it leads the answers for its slot", "other answers for its slot do better"),
+    "consistency": ("it fits the entity's other answers", "the filler fits better elsewhere"),
+    "confidence": ("its runs are sure of it", "its runs are unsure of it"),
+    "spelling": ("the filler looks right for the slot", "the filler looks wrong for the slot"),
+    "slot": ("answers for this slot are often right", "answers for this slot are seldom right"),
+    "position": ("the text ties it to the entity", "the text does not tie it to the entity"),
+    "wording": ("the words around it suit the slot", "the words around it do not suit the slot"),
+    "verdicts": ("related answers were judged right", "related answers were judged wrong"),
+}
+"""What each group of families is taken to say when it raises the odds, and when it lowers them."""
+
+_NOTABLE = 0.4
+_MOST_REASONS = 3
+
+
+def explain(pool: Pool, fit: Fit, novelty: Floats, rows: Ints) -> list[str]:
+    """Give the groups of features that move each response furthest from the pool's average."""
+    totals: dict[str, Floats] = defaultdict(lambda: np.zeros(len(pool)))
+    for family, odds in fit.split_odds().items():
+        totals[FAMILIES[family].group] += odds - odds.mean()
+    pushes = np.column_stack([totals[group][rows] for group in _PHRASES])
+    strongest = np.argsort(-abs(pushes), axis=1, kind="stable")[:, :_MOST_REASONS]
+    push = np.take_along_axis(pushes, strongest, axis=1)
+    reasons = (np.sign(push) * (abs(push) >= _NOTABLE) * (strongest + 1)).astype(int)
+    teams = tabulate_teams(pool, pool.answer).sum(axis=1)[pool.answer[rows]].astype(int)
+    cases = zip(map(tuple, reasons.tolist()), teams.tolist(), (novelty[rows] < 0.5).tolist(), strict=True)
+    return [_put_into_words(*case) for case in cases]
+
+
+@lru_cache(maxsize=1 << 14)
+def _put_into_words(reasons: tuple[int, ...], teams: int, is_repeat: bool) -> str:
+    """A reason is a place in `_PHRASES`, from 1, negative if it lowers the odds."""
+    phrases = list(_PHRASES.values())
+    sides = {
+        "For": [phrases[reason - 1][0] for reason in reasons if reason > 0],
+        "Against": [phrases[-reason - 1][1] for reason in reasons if reason < 0],
+    }
+    sentences = [f"{side}: {'; '.join(said)}." for side, said in sides.items() if said] or ["Nothing stands out."]
+    if is_repeat:
+        sentences.append("It probably repeats a class already found.")
+    return " ".join(sentences).format(teams="one team gives" if teams == 1 else f"{teams} teams give")
