@@ -63,7 +63,7 @@ def label_filler(filler: str) -> frozenset[str]:
     faith = key.removesuffix(" church")
     holds = {
         "title": is_title,
-        "origin": _is_origin(key) or _is_origin(key.removesuffix("s")) or all(map(_is_origin, words)),
+        "origin": _is_origin(key) or all(map(_is_origin, words)),
         "religion": not lists["religion"].isdisjoint([faith, faith.split()[-1], words[-1].removesuffix("s")]),
         "person": (is_person and not is_organization) or key in lists["person"],
         "organization": is_organization and not is_title,
@@ -111,7 +111,10 @@ def _is_something_else(filler: str, filler_type: str) -> bool:
 
 
 def _is_origin(key: str) -> bool:
-    return key in _read_lists()["origin"] or any(place.kind == "adjective" for place in find_places(key))
+    return any(
+        form in _read_lists()["origin"] or any(place.kind == "adjective" for place in find_places(form))
+        for form in (key, key.removesuffix("s"))
+    )
 
 
 @cache
