@@ -12,6 +12,8 @@ import numpy as np
 
 from linking.names import compare_names, fold
 from linking.places import identify_country
+from validation.paper.rules import THRESHOLD
+from validation.paper.strategy import Paper
 from validation.pool import Bools, Floats, Ints, Judgments, Pool
 from validation.records import Run, RunLine
 from validation.strategies.building import build_strategy
@@ -24,9 +26,6 @@ _TOLD_APART_BY_ANY_WORD = frozenset({"alias", "title", "number", "url"})
 _COUNTRIES = frozenset({"country", "origin"})
 _MOST_COMPARISONS = 100
 """A filler is held against only the likeliest facts of its kit, so that a huge kit costs no quadratic time."""
-
-_PAPER_STEPS = {"Step 1 at 0.5": "first_step", "Step 2 at 0.5": "second_step"}
-_PAPER_THRESHOLD = 0.5
 
 
 @dataclass(frozen=True)
@@ -54,11 +53,8 @@ def filter_pool(pool: Pool, name: str, setup: Setup) -> Filter:
     cut = choose_threshold(confidence, [(facts, confidence[facts])], answers)
     lines = [RunLine(pool.responses[i], round(float(confidence[i]), 4)) for i in facts[confidence[facts] >= cut]]
     lines.sort(key=lambda line: (line.response.pair, -(line.confidence or 0)))
-    steps = {
-        label: getattr(strategy, step) >= _PAPER_THRESHOLD
-        for label, step in _PAPER_STEPS.items()
-        if hasattr(strategy, step)
-    }
+    stages = [strategy.first_step, strategy.second_step] if isinstance(strategy, Paper) else []
+    steps = {f"Step {number} at {THRESHOLD}": stage >= THRESHOLD for number, stage in enumerate(stages, 1)}
     return Filter(ranking.method, threshold, confidence >= threshold, steps, Run(MERGED, MERGED, lines))
 
 
