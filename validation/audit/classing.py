@@ -4,17 +4,15 @@ Citations of one answer share a class. An answer not yet found right either join
 resembles, or is new; the verdicts so far tell how often each happens.
 """
 
-from collections import defaultdict
-
 import numpy as np
 from scipy.special import expit
 
-from validation.audit.kinship import Kinship, Likeness
 from validation.audit.posterior import draw_coefficients
+from validation.audit.relatives import Likeness, Relatives
 from validation.discovery import number_classes
 from validation.pool import Bools, Ints, Judgments, Pool
 
-_PRIOR_ODDS = np.array([1.0, -1.5, 0.0, -2.5])
+_PRIOR_ODDS = np.array([2.5, 1.0, -1.5, 0.0, -2.5])
 """The log-odds that an answer of each likeness joins the class."""
 
 
@@ -24,19 +22,20 @@ class Classing:
     def __init__(
         self,
         pool: Pool,
-        kinship: Kinship,
+        relatives: Relatives,
         judgments: Judgments,
         sampled: Bools,
         *,
         draws: int,
         random: np.random.Generator,
     ) -> None:
-        self._pool, self._kinship, self._judgments, self._random = pool, kinship, judgments, random
+        self._pool, self._relatives, self._judgments, self._random = pool, relatives, judgments, random
         self._classes = number_classes(pool, judgments)
         self.found = int(self._classes.max()) + 1
-        self._witness = np.full(len(kinship.kit), -1)
+        self._witness = np.full(len(relatives.kit), -1)
         """For each answer, a response that was judged right."""
-        self._by_kit: defaultdict[int, list[int]] = defaultdict(list)
+        self._found: set[int] = set()
+        self._first_found: dict[int, int] = {}
 
         likeness, joined, was_sampled = self._review_verdicts(sampled)
         # The queue seeks out new classes, so the sample may have rates of its own.
@@ -69,25 +68,26 @@ class Classing:
         """For each answer found right after others in its kit: its likeness, whether it joined one, and if sampled."""
         rows, seen = [], set()
         for index in self._judgments.sequence:
-            answer = self._pool.answer[index]
-            if self._judgments.right[index] and self._witness[answer] < 0:
-                if earlier := self._by_kit[self._pool.kit[index]]:
-                    rows.append(
-                        (self._kinship.compare(answer, earlier)[1], self._classes[index] in seen, sampled[index])
-                    )
-                earlier.append(answer)
-                seen.add(self._classes[index])
+            answer = int(self._pool.answer[index])
+            if self._judgments.right[index] and answer not in self._found:
+                if match := self._match_found(answer):
+                    rows.append((match[1], self._classes[index] in seen, sampled[index]))
+                self._found.add(answer)
+                self._first_found.setdefault(self._pool.kit[index], answer)
                 self._witness[answer] = index
+                seen.add(self._classes[index])
         table = np.array(rows, dtype=np.int64).reshape(-1, 3)
         return table[:, 0], table[:, 1] > 0, table[:, 2] > 0
 
     def _match_answers(self) -> tuple[Ints, Ints]:
-        """Return the answer whose class each answer might join, found or else leading its family, and their likeness."""
-        nearest = self._kinship.leader.copy()
-        likeness = np.full(len(nearest), Likeness.CONTAINED)
+        """Return the answer that each answer might join, a found one or its family's leader, and their likeness."""
+        nearest, likeness = self._relatives.leader.copy(), self._relatives.likeness_to_leader.copy()
         for answer in np.flatnonzero(self._witness < 0).tolist():
-            if found := self._by_kit[self._kinship.kit[answer]]:
-                match = self._kinship.compare(answer, found)
-                if match[1] is Likeness.CONTAINED or nearest[answer] == answer:
-                    nearest[answer], likeness[answer] = match
+            match = self._match_found(answer)
+            if match and (match[1] <= Likeness.CONTAINED or nearest[answer] == answer):
+                nearest[answer], likeness[answer] = match
         return nearest, likeness
+
+    def _match_found(self, answer: int) -> tuple[int, Likeness] | None:
+        first = self._first_found.get(self._relatives.kit[answer])
+        return None if first is None else self._relatives.compare(answer, self._found, otherwise=first)

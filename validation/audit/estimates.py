@@ -11,7 +11,7 @@ import numpy as np
 
 from validation.audit.calibration import Chances, draw_chances
 from validation.audit.classing import Classing
-from validation.audit.kinship import Kinship
+from validation.audit.relatives import Relatives
 from validation.audit.sampling import Frame
 from validation.audit.tally import Tally
 from validation.discovery import number_classes
@@ -54,9 +54,9 @@ def estimate(pool: Pool, judgments: Judgments, frame: Frame, size: int, *, seed:
         return None
     random = np.random.default_rng(seed).spawn(1)[0]  # Apart from the numbers that drew the sample.
     sampled = np.isin(np.arange(len(pool)), frame.responses[:reached])
-    kinship, tally = Kinship(pool), Tally(pool)
-    family = kinship.leader[pool.answer]
-    classing = Classing(pool, kinship, judgments, sampled, draws=_DRAWS, random=random)
+    relatives, tally = Relatives(pool), Tally(pool)
+    family = relatives.leader[pool.answer]
+    classing = Classing(pool, relatives, judgments, sampled, draws=_DRAWS, random=random)
     chances = draw_chances(pool, family, judgments, frame, reached, draws=_DRAWS, random=random)
     unfound, scores = [], []
     for draw in range(_DRAWS):
