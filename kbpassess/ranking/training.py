@@ -47,12 +47,14 @@ def restore_shipped_weights(evaluation: Evaluation) -> None:
     with evaluation.lock():
         for job in evaluation.jobs.filter(kind="train"):  # One that finished later would overturn this.
             cancel_job(job)
-        revise_policy(evaluation, training=None)
+        _adopt(evaluation, None)
 
 
 def train_validator(evaluation: Evaluation, progress: Progress, training_id: int) -> None:
     """Train every model, then rank the pool with the result."""
-    training = evaluation.trainings.get(pk=training_id)
+    training = evaluation.trainings.filter(pk=training_id).first()
+    if training is None:  # This job has run before, and its result has been replaced since.
+        return
     if training.weights is None:  # Workers cache strategies by the training's id, so its weights never change.
         examples = _load_examples(training, progress)
         weights = {}
@@ -63,7 +65,13 @@ def train_validator(evaluation: Evaluation, progress: Progress, training_id: int
     progress(1.0, "Storing the weights")
     with evaluation.lock():
         training.save()
-        revise_policy(evaluation, training=training)
+        _adopt(evaluation, training)
+
+
+def _adopt(evaluation: Evaluation, training: Training | None) -> None:
+    """Rank with these weights from now on, and drop any others, which take a megabyte each."""
+    revise_policy(evaluation, training=training)
+    evaluation.trainings.filter(weights__isnull=False, policy=None).delete()
 
 
 def _load_examples(training: Training, progress: Progress) -> list[Example]:

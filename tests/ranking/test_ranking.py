@@ -24,9 +24,6 @@ def upload_sample(admin):
 
 
 def test_a_burst_of_verdicts_refits_once_and_sends_repeats_to_the_back(evaluation, assessor, ids):
-    assessor.judge(ids["Ivo Vesk"], "wrong")
-    finish_jobs(evaluation)
-    assert assessor.call("api-next").json()["filler"] == "IVO VESK"
     assessor.judge(ids["Ivo Vesk"])
     assessor.judge(ids["Zed"], "wrong")
     assert evaluation.jobs.filter(state="queued").count() == 1

@@ -30,6 +30,7 @@ def test_training_replaces_the_shipped_weights_until_the_admin_goes_back(evaluat
     admin.post("restore-weights")
     finish_jobs(evaluation)
     assert load_weights(evaluation, "live") == load_shipped_weights("live")
+    assert not evaluation.trainings.exists()
     assert "trained on this very pool" not in admin.read("model").text
 
 
