@@ -46,8 +46,7 @@ def filter_pool(pool: Pool, name: str, setup: Setup) -> Filter:
     confidence = ranking.confidence.astype(float)
     leader = find_leaders(pool, confidence)
     facts = np.unique(leader)
-    # The key's answers that no run gave cannot be known here, so both cuts err a little towards precision.
-    answers = float(confidence[facts].sum())
+    answers = expect_answers(pool, confidence, leader)
 
     threshold = choose_threshold(confidence, _weigh_lines(pool, confidence, leader), answers)
     cut = choose_threshold(confidence, [(facts, confidence[facts])], answers)
@@ -72,6 +71,16 @@ def find_leaders(pool: Pool, confidence: Floats) -> Ints:
             name = next((n for n, i in rivals if compare_names(response.filler, pool.responses[i].filler)), name)
         leader[index] = known.setdefault(name, index)
     return leader
+
+
+def expect_answers(pool: Pool, confidence: Floats, leader: Ints) -> float:
+    """Return how many facts the key should hold, with those that no run gave.
+
+    By the first-order jackknife, about as many facts were missed by every team as were found by just one.
+    """
+    sightings = np.unique(np.column_stack([leader[pool.lines.response], pool.team_of_run[pool.lines.run]]), axis=0)
+    facts, teams = np.unique(sightings[:, 0], return_counts=True)
+    return float(confidence[facts].sum() + confidence[facts[teams == 1]].sum())
 
 
 def choose_threshold(confidence: Floats, runs: list[tuple[Ints, Floats]], answers: float) -> float:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -5,7 +7,7 @@ from hypothesis import strategies as st
 
 from validation.collection import Collection
 from validation.filter_effects import measure_effects
-from validation.filtering import Filter, choose_threshold, find_leaders
+from validation.filtering import Filter, choose_threshold, expect_answers, find_leaders
 from validation.layouts import LAYOUTS
 from validation.records import KeyRow, Response, Run, RunLine, Verdict
 from validation.slots import tac_slots
@@ -58,3 +60,10 @@ def test_the_pool_may_give_a_single_valued_slot_several_answers_but_a_run_may_no
     assert effects.mean_f1 == (0, 1)
     assert effects.merged.f1 == 1
     assert effects.gain is None
+
+
+def test_a_fact_that_one_team_alone_found_suggests_another_that_none_did():
+    collection = collect("per:children", ["Ivo", "Pia"])
+    [run] = collection.runs
+    pool = replace(collection, runs=[run, replace(run, name="wren2"), Run("heron1", "heron", run.lines[:1])]).pool
+    assert expect_answers(pool, np.array([0.5, 0.25]), np.arange(2)) == 0.5 + 2 * 0.25
