@@ -50,7 +50,10 @@ def _describe_estimates(standing: Standing, estimates: Estimates) -> dict[str, A
 def _draw_discovery(curve: list[list[int]], standing: Standing, estimates: Estimates | None) -> str:
     series = [Series("Found", [judged for judged, _ in curve], [found for _, found in curve])]
     if estimates and estimates.unfound.high:
-        bounds = {"In the pool, at most": estimates.unfound.high, "In the pool, at least": estimates.unfound.low}
+        bounds = {
+            "In the pool, high estimate": estimates.unfound.high,
+            "In the pool, low estimate": estimates.unfound.low,
+        }
         series += [
             Series(label, [0, standing.judged], [standing.found + unfound] * 2, "dashed")
             for label, unfound in bounds.items()

@@ -56,7 +56,7 @@ def test_a_pool_judged_in_full_scores_as_the_official_scorer_does(year, seed):
     [(0.25, {}), (0.25, {"slope": 2, "shift": -2}), (0.25, {"slope": 0.3, "shift": 2}), (0.5, {})],
     ids=["calibrated", "sure that little is left", "sure that much is left", "the queue went on long after"],
 )
-def test_intervals_hold_the_truth_and_are_no_wider_than_it(share, flaws):
+def test_intervals_hold_the_truth_without_being_vacuous(share, flaws):
     held, widths = {name: [] for name in ("unfound", *MEASURES)}, []
     for seed in range(20):
         collection = invent_collection(80, seed=seed)

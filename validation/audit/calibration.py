@@ -49,8 +49,10 @@ def draw_chances(
     sampled = judged & (np.arange(len(frame)) < reached)
     weight = _discount_for_queue(odds, right, sampled, judged & ~sampled, frame.compute_inclusion(reached))
 
-    common = _describe(pool, judgments, frame, odds)
-    relatives = _describe_relatives(pool, family, judgments, frame, odds)
+    # In standard units, so that a timid model is corrected as readily as a rash one.
+    lean = (odds - odds.mean()) / max(float(odds.std()), _SURE)
+    common = _describe(pool, judgments, frame, lean)
+    relatives = _describe_relatives(pool, family, judgments, frame, lean)
     in_family, in_answer = (
         _count_others(group, judgments.right)[frame.responses] > 0 for group in (family, pool.answer)
     )
@@ -83,7 +85,7 @@ def _discount_for_queue(odds: Floats, right: Bools, sampled: Bools, taken: Bools
     return np.maximum(1 - implied[cell[sampled]] / seen[cell[sampled]], _LEAST_KEPT)
 
 
-def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> sparse.csr_array:
+def _describe(pool: Pool, judgments: Judgments, frame: Frame, lean: Floats) -> sparse.csr_array:
     """Return the frame's features, each scaled by how far it may plausibly move the log-odds."""
     rows = frame.responses
     runs = _mark(pool.lines.response, pool.lines.run)[rows]
@@ -93,9 +95,9 @@ def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> s
     since = judgments.judged & np.isin(np.arange(len(pool)), rows)
     best_run = logit(rate_best_runs(pool, judgments.right & ~since)[rows])
     columns = [
-        2.0 * np.ones(len(rows)),
-        0.5 * (odds - odds.mean()),
-        *(0.2 * np.maximum(odds - knot, 0) for knot in np.quantile(odds, [0.25, 0.5, 0.75, 0.9])),
+        1.0 * np.ones(len(rows)),
+        1.0 * lean,
+        *(0.4 * np.maximum(lean - knot, 0) for knot in np.quantile(lean, [0.25, 0.5, 0.75, 0.9])),
         0.5 * np.log(frame.weight),
         0.7 * (best_run - best_run.mean()),
         0.5 * np.log(teams.sum(axis=1)),
@@ -109,19 +111,18 @@ def _describe(pool: Pool, judgments: Judgments, frame: Frame, odds: Floats) -> s
     return sparse.hstack(blocks, format="csr")
 
 
-def _describe_relatives(pool: Pool, family: Ints, judgments: Judgments, frame: Frame, odds: Floats) -> Floats:
+def _describe_relatives(pool: Pool, family: Ints, judgments: Judgments, frame: Frame, lean: Floats) -> Floats:
     """Return a row for each feature whose effect depends on whether the family has a right response already."""
     rows, waiting = frame.responses, ~judgments.judged[frame.responses]
-    lean = (odds - odds.mean()) * waiting
-    others_lean = np.bincount(family[rows], lean)[family[rows]] - lean
+    others_lean = np.bincount(family[rows], lean * waiting)[family[rows]] - lean * waiting
     wrong = judgments.judged & ~judgments.right
     return np.array(
         [
-            1.5 * np.ones(len(rows)),
-            0.3 * (odds - odds.mean()),
-            0.4 * others_lean / np.sqrt(np.maximum(1, _count_others(family, ~judgments.judged)[rows])),
-            0.7 * np.log1p(_count_others(family, wrong)[rows]),
-            0.7 * np.log1p(_count_others(pool.answer, wrong)[rows]),
+            3.0 * np.ones(len(rows)),
+            0.6 * lean,
+            0.8 * others_lean / np.sqrt(np.maximum(1, _count_others(family, ~judgments.judged)[rows])),
+            1.2 * np.log1p(_count_others(family, wrong)[rows]),
+            1.2 * np.log1p(_count_others(pool.answer, wrong)[rows]),
         ]
     )
 

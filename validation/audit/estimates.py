@@ -75,20 +75,21 @@ def score_exactly(pool: Pool, judgments: Judgments) -> Estimates:
 
 
 def _imagine_right(pool: Pool, family: Ints, chances: Chances, draw: int, random: np.random.Generator) -> Ints:
-    """Pick the unjudged responses that are right in one key, each with its own chance, but relatives together.
+    """Pick the unjudged responses that are right in one key. Relatives stand or fall together.
 
-    A response is right only if its family is true, and then its answer. A group's chance of being true is what makes
-    its members' chances alone agree with their chances beside a right relative.
+    A response is right only if its family is true, and then its answer. The members of a true group have their chances
+    beside a right relative, and the group is true just often enough to leave their expected number unchanged.
     """
     responses, chance = chances.responses, chances.alone[draw].astype(float)
     alive = np.arange(len(responses))
     for groups, beside in [(family, chances.with_family[draw]), (pool.answer, chances.with_answer[draw])]:
         group = groups[responses[alive]]
-        truth = np.bincount(group, chance) / (np.bincount(group, np.maximum(beside[alive], chance)) + _TINY)
-        np.maximum.at(truth, group, chance)
+        raised = np.maximum(beside[alive], chance)
+        truth = np.bincount(group, chance) / (np.bincount(group, raised) + _TINY)
         is_true = (random.random(len(truth)) < truth)[group]
-        alive, chance = alive[is_true], chance[is_true] / truth[group[is_true]]
-    return responses[alive[random.random(len(alive)) < chance]]
+        alive, chance = alive[is_true], raised[is_true]
+    right: Ints = responses[alive[random.random(len(alive)) < chance]]
+    return right
 
 
 def _summarise(pool: Pool, unfound: Floats, scores: Floats) -> Estimates:
