@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from benchmarks.commands import pools_argument
-from kbpassess.formats.collection import read_collection
+from benchmarks.pools import leave_one_out, read_pools
 from validation.filter_effects import measure_effects
 from validation.filtering import filter_pool
 from validation.strategies.building import choose_weights
@@ -23,13 +23,11 @@ TARGET = 0.10
 @pools_argument
 @click.option("--strategy", type=click.Choice([n for n, r in STRATEGIES.items() if not r.is_oracle]), default=DEFAULT)
 def main(path: Path, strategy: str) -> None:
-    pools = {runs.parent.name: read_collection(runs.parent) for runs in sorted(path.glob("*/runs"))}
-    if len(pools) < 2:
-        raise click.ClickException(f"There are fewer than two pools under {path}.")
+    pools = read_pools(path)
     click.echo("pool\tdocuments\tinput_f1\tfilter_f1\tmean_f1_before\tmean_f1_after\tbest_f1\tmerged_f1\tgain")
     missed = []
-    for name, collection in pools.items():
-        weights = choose_weights(strategy, [(c.pool, c.judgments) for other, c in pools.items() if other != name])
+    for name, collection, examples in leave_one_out(pools):
+        weights = choose_weights(strategy, examples)
         for documents, held_out in {"yes": collection, "no": replace(collection, documents={})}.items():
             effects = measure_effects(held_out, filter_pool(held_out.pool, strategy, Setup(weights)))
             first, *_, last = effects.stages.values()

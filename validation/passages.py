@@ -166,9 +166,8 @@ class _Reader:
 
         sentence = re.sub(r"\s|<[^<>]*>", lambda found: " " * len(found[0]), self._text[start : self._stops[last - 1]])
         tokens, words = self._tokens[first:last], self._words[first:last]
-        return Passage(
-            sentence, tokens, words, *locate(filler), *(locate(entity) if entity else (None, None)), mention, place
-        )
+        characters, entity_at = locate(entity) if entity else (None, None)
+        return Passage(sentence, tokens, words, *locate(filler), characters, entity_at, mention, place)
 
 
 def _measure_gap(first: Range, second: Range) -> int:

@@ -53,7 +53,7 @@ def _compare_dates(pool: Pool, types: list[str]) -> dict[str, Floats]:
         year = response.filler[:4] if is_normalised_date(response.filler) else response.filler[-4:]
         if types[index] == "date" and year.isdecimal():
             years[response.query][index] = int(year)
-    features = {
+    features: dict[str, Floats] = {
         f"the {end} date, for {what}": np.zeros(len(pool))
         for end in ("first", "last")
         for what in ("a start", "an end")

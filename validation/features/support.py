@@ -106,7 +106,7 @@ class Support:
         of_line = group[self._lines.response]
         vote = combine_groups(of_line, self._team)
         weight = find_group_maximum(vote, self._agreement**2) / np.bincount(vote)[vote]
-        return np.bincount(of_line, weight)[group]
+        return np.asarray(np.bincount(of_line, weight)[group], dtype=float)
 
     def _find_best(self, group: Ints, by_line: Floats) -> Floats:
         best = np.empty(len(group))

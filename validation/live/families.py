@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from linking.names import list_words
-from validation.features import context, spelling
+from validation.features import context, provenance, spelling
 from validation.features.columns import Columns, indicate, measure
 from validation.features.consistency import describe_consistency
 from validation.features.kinship import Kinship
@@ -35,28 +35,31 @@ MEMORY = "memory"
 
 FAMILIES = {
     "base": Family("", 3, 0.7),
-    "votes": Family("votes", 1, 0.15),
-    "rivals": Family("rivals", 1, 0.15),
-    "other uses": Family("consistency", 1, 0.15),
-    "consistency": Family("consistency", 1, 0.15),
-    "run signs": Family("runs", 0.3, 0.1),
-    "confidence": Family("confidence", 1, 0.15),
+    "votes": Family("votes", 1, 0.3),
+    "rivals": Family("rivals", 1, 0.25),
+    "other uses": Family("consistency", 1, 0.25),
+    "consistency": Family("consistency", 1, 0.25),
+    "run signs": Family("runs", 0.3, 0.2),
+    "confidence": Family("confidence", 1, 0.25),
     "type": Family("spelling", 0.7, 0.4),
     "edges": Family("spelling", 0.7, 0.3),
     "likeness": Family("spelling", 0.7, 0.4),
     "filler words": Family("spelling", 0.7, 0.6),
     "slot": Family("slot", 0.5, 0.7),
+    "offsets": Family("citation", 0.15, 0.3),
+    "source": Family("citation", 0.01, 0.3, local=True),
+    "kit": Family("verdicts", 0.01, 0.3, local=True),
     "missing": Family("position", 1, 0.7),
     "position": Family("position", 0.5, 0.2),
     "position by slot": Family("position", 0.3, 0.25),
     "keywords": Family("wording", 0.5, 0.2),
     "neighbours": Family("wording", 0.45, 0.3),
     "words": Family("wording", 1, 0.7),
-    "run": Family("runs", 0.2, 0.3, local=True),
-    "team by slot": Family("runs", 0.3, 0.5, local=True),
-    "team confidence": Family("confidence", 0.2, 0.3, local=True),
-    "query": Family("verdicts", 0.01, 0.25, local=True),
-    MEMORY: Family("verdicts", 1, 0.4),
+    "run": Family("runs", 0.2, 0.4, local=True),
+    "team by slot": Family("runs", 0.3, 0.6, local=True),
+    "team confidence": Family("confidence", 0.2, 0.4, local=True),
+    "query": Family("verdicts", 0.01, 0.35, local=True),
+    MEMORY: Family("verdicts", 1, 0.6),
 }
 
 
@@ -88,6 +91,9 @@ def describe_pool(pool: Pool, kinship: Kinship) -> dict[str, Columns]:
         ),
         "slot": indicate([f"the slot is {slot.name}"] for slot in slots),
         "query": indicate([f"the query is {response.query}"] for response in pool.responses),
+        "kit": indicate([f"{response.slot}: the query is {response.query}"] for response in pool.responses),
+        "offsets": indicate(provenance.describe_offsets(r, pool.queries.get(r.query)) for r in pool.responses),
+        "source": indicate([f"the source is {provenance.find_source(r.docid)}"] for r in pool.responses),
         **_identify_runs(pool),
     }
 

@@ -18,6 +18,7 @@ _PHRASES = {
     "confidence": ("its runs are sure of it", "its runs are unsure of it"),
     "spelling": ("the filler looks right for the slot", "the filler looks wrong for the slot"),
     "slot": ("answers for this slot are often right", "answers for this slot are seldom right"),
+    "citation": ("citations like its own are often right", "citations like its own are seldom right"),
     "position": ("the text ties it to the entity", "the text does not tie it to the entity"),
     "wording": ("the words around it suit the slot", "the words around it do not suit the slot"),
     "verdicts": ("related answers were judged right", "related answers were judged wrong"),

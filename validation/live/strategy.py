@@ -18,7 +18,7 @@ from validation.strategies.catalogue import Aim
 from validation.strategies.contract import Ranking, Setup
 
 _OPTIMISM = 0.5
-"""Standard errors added to the odds when ordering. Without it, a slot that training wrongly wrote off is never tried."""
+"""Standard errors added to the odds when ordering. Else a slot that training wrongly wrote off is never tried."""
 
 _FEATURES_SHOWN = 20
 

@@ -46,7 +46,7 @@ UNTRAINED: Weights = {
         },
     },
 }
-"""What is believed with no training data, and where training starts. `text` serves responses that have their document."""
+"""What is believed with no training data, and where training starts. `text` is for responses with a document."""
 
 _DISCOVERY_SHARE = 0.25
 """The order matters most while this share of a pool is judged, so the model is trained on what is known by then."""
