@@ -2,7 +2,7 @@
 
 The validator has seen a biased sample, so its confidence is only a starting point. It is taken from before the audit,
 when it had seen none of the verdicts that test it. The weight that a response was drawn with is a covariate too, which
-keeps the totals true to the design when the rest of the model is wrong (Zheng and Little, 2003).
+keeps the totals true to the design when the rest of the model is wrong.
 """
 
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Bayesian logistic regression, by a Gaussian variational fit (Opper and Archambeau, 2009).
+"""Bayesian logistic regression, by a Gaussian variational fit.
 
 Draws around the posterior's mode would overstate rare events, since the logistic curve is convex there. This fit makes
 the draws' mean chance, not the mode's, agree with the data.

@@ -1,4 +1,4 @@
-"""Draws an audit by sequential Poisson sampling (Ohlsson, 1998).
+"""Draws an audit by sequential Poisson sampling.
 
 Each response of the frame gets a uniform number divided by its weight, and the frame is sorted by that. Every prefix is
 then a sample with chances in proportion to the weights, so an audit can be read when partly judged, or be extended.
