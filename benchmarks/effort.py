@@ -14,15 +14,19 @@ import click
 from benchmarks.commands import pools_argument, run_command
 from benchmarks.pools import leave_one_out, read_pools
 from validation.collection import Collection
-from validation.live.families import FAMILIES, MEMORY
+from validation.live.families import FAMILIES, MEMORY, SECOND_LOOK
+from validation.live.training import UNTRAINED
 from validation.replay import replay
 from validation.strategies.building import choose_weights
 from validation.strategies.catalogue import DEFAULT, STRATEGIES
-from validation.strategies.contract import Setup
+from validation.strategies.contract import Setup, Weights
 
 SHARE = 0.9
 
+_trained: dict[object, Weights] = {}
+
 ABLATIONS = {
+    "the trees": [SECOND_LOOK],
     "votes and rival answers": ["votes", "rivals"],
     "run quality, identity and confidence": ["run signs", "run", "team by slot", "confidence", "team confidence"],
     "filler type and spelling": ["type", "edges", "likeness", "filler words"],
@@ -69,9 +73,14 @@ def measure(
 ) -> list[object]:
     efforts: list[object] = []
     for _, collection, examples in leave_one_out(pools):
-        weights = dict(choose_weights(name, examples) or {}) if trained else {}
+        model = (STRATEGIES[name].model, collection.pool.checksum, tuple(silenced))
+        if model not in _trained:
+            _trained[model] = choose_weights(name, examples) or {}
+        weights = dict(_trained[model]) if trained else {}
         for part in ("text", "novelty") if silenced else ():
             weights[part] = {family: table for family, table in weights[part].items() if family not in silenced}
+        if silenced:  # The trees read every family, so they would bring back what was taken away.
+            weights["trees"] = UNTRAINED["trees"]
         held_out = collection if documents else replace(collection, documents={})
         efforts.append(replay(held_out, name, Setup(weights or None), until=SHARE).effort(SHARE))
     return efforts

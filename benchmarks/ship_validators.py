@@ -21,7 +21,7 @@ def main(path: Path) -> None:
     examples = [(collection.pool, collection.judgments) for collection in read_pools(path).values()]
     for model in TRAINERS:
         target = Path(validation.__file__).parent / "data" / f"{model}.json"
-        text = json.dumps(train_weights(model, examples), ensure_ascii=False, indent=0, sort_keys=True)
+        text = json.dumps(train_weights(model, examples), ensure_ascii=False, separators=(",", ":"), sort_keys=True)
         target.write_text(text + "\n", encoding="utf-8")
         click.echo(f"{target}\t{target.stat().st_size:,} bytes")
 

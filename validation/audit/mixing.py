@@ -7,7 +7,7 @@ import numpy as np
 
 from validation.audit.estimates import Estimates, estimate
 from validation.audit.sampling import Frame, choose_size, draw_frame
-from validation.pool import Floats, Judgments, Pool
+from validation.pool import Judgments, Pool
 from validation.strategies.contract import Ranking
 
 START = 0.14
@@ -49,11 +49,8 @@ class Auditor:
             self.sample = set(self._frame.responses[: self._size].tolist())
         return mix_sample(ranking.order, self._frame.responses[: self._size].tolist(), judgments, seed=self._seed)
 
-    def estimate(self, judgments: Judgments, confidence: Floats | None = None) -> Estimates | None:
-        """Return None until enough of the sample is judged.
-
-        A later `confidence` is ignored: its model has learned the sample's verdicts, so they could not test it.
-        """
+    def estimate(self, judgments: Judgments) -> Estimates | None:
+        """Return None until enough of the sample is judged."""
         if self._frame is None:
             return None
         return estimate(self._pool, judgments, self._frame, self._size, seed=self._seed)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from validation.pool import Floats, Ints
+from validation.pool import Ints
 
 
 class Columns(NamedTuple):
@@ -35,8 +35,3 @@ def indicate(rows: Iterable[Sequence[str]], *, softened: bool = False) -> Column
     values = np.repeat(np.maximum(counts, 1) ** -0.5, counts) if softened else np.ones(len(columns))
     shape = len(counts), len(numbers)
     return Columns(list(numbers), sparse.csr_array((values, np.array(columns, dtype=np.int32), edges), shape=shape))
-
-
-def bend(name: str, values: Floats, *knots: float) -> dict[str, Floats]:
-    """Return a measure with its excess over each knot, so that a linear model can follow a curve."""
-    return {name: values} | {f"{name}, above {knot:g}": np.maximum(values - knot, 0) for knot in knots}

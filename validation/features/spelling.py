@@ -22,7 +22,7 @@ def describe_type(filler: str, wanted: str) -> tuple[str, ...]:
     kinds = [f"a known {label}" for label in labels] or [f"an unknown {shape.split()[0]}"]
     if shape == "date":
         kinds = [f"a date with {filler.upper().count('X')} digits missing"]
-    kinds += [f"shaped as {shape}", "-".join(["among", *labels])]
+    kinds += [f"shaped as {shape}", f"in just these word lists: {', '.join(labels) or 'none'}"]
     return fit[fits_type(filler, wanted)], *(f"{wanted} wanted, filler is {kind}" for kind in kinds)
 
 

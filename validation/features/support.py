@@ -3,7 +3,6 @@
 import numpy as np
 from scipy.special import logit
 
-from validation.features.columns import bend
 from validation.features.kinship import Kinship
 from validation.features.votes import find_group_maximum, rank_confidences, tabulate, tabulate_teams
 from validation.pool import Floats, Ints, Pool, combine_groups
@@ -18,7 +17,7 @@ class Support:
         self.teams = self._count_teams(pool.answer)
         self._is_shared = 1.0 * (self.teams > 1)[pool.lines.response]
         self._team = pool.team_of_run[pool.lines.run]
-        self._agreement = _average(pool.lines.run, self._is_shared, 0.3)
+        self._agreement = average(pool.lines.run, self._is_shared, 0.3)
         self._confidence = rank_confidences(pool)
         self.votes = self._weigh(pool.answer)
 
@@ -26,8 +25,11 @@ class Support:
         pool, each = self._pool, np.arange(len(self._pool))
         runs = tabulate(pool.answer[self._lines.response], self._lines.run, (pool.answer.max() + 1, len(pool.runs)))
         return {
-            **bend("weighted votes", np.log(self.votes), -1, 0),
-            **bend("teams giving the answer", np.log(self.teams), 0.7),
+            "weighted votes": np.log(self.votes),
+            "weighted votes beyond a weak team's": np.log(self.votes * 3).clip(0),
+            "weighted votes beyond a strong team's": np.log(self.votes).clip(0),
+            "teams giving the answer": np.log(self.teams),
+            "teams beyond the second": np.log(self.teams / 2).clip(0),
             "runs giving the answer": np.log(runs.sum(axis=1)[pool.answer] / self.teams),
             "teams giving the citation": np.log(self._count_teams(each)),
             "votes for this document": np.log(self._weigh(combine_groups(pool.answer, pool.document)) / self.votes),
@@ -74,25 +76,25 @@ class Support:
         in_kit, in_slot = combine_groups(run, kit), combine_groups(run, slot)
         by_line = {
             "agreement with other teams": logit(self._agreement),
-            "agreement with other teams in this slot": logit(_average(in_slot, self._is_shared, self._agreement)),
-            "agreement with two other teams": logit(_average(run, 1.0 * (self.teams > 2)[lines.response], 0.2)),
-            "fillers of the right type": 3 * _average(run, self._fit[lines.response], 0),
+            "agreement with other teams in this slot": logit(average(in_slot, self._is_shared, self._agreement)),
+            "agreement with two other teams": logit(average(run, 1.0 * (self.teams > 2)[lines.response], 0.2)),
+            "fillers of the right type": 3 * average(run, self._fit[lines.response], 0),
             "few answers in this kit": -np.log(np.bincount(in_kit)[in_kit]),
         }
         features = {}
         for name, values in by_line.items():
-            features[f"best run's {name}"] = self._find_best(pool.answer, values)
-            features[f"citing run's {name}"] = self._find_best(np.arange(len(pool)), values)
+            features[f"best run's {name}"] = find_best(pool, pool.answer, values)
+            features[f"citing run's {name}"] = find_best(pool, np.arange(len(pool)), values)
         return features
 
     def describe_confidence(self) -> dict[str, Floats]:
         pool, lines = self._pool, self._lines
         answer, centred = pool.answer[lines.response], 2 * self._confidence - 1
         return {
-            "highest confidence in the citation": self._find_best(np.arange(len(pool)), centred),
-            "highest confidence in the answer": self._find_best(pool.answer, centred),
+            "highest confidence in the citation": find_best(pool, np.arange(len(pool)), centred),
+            "highest confidence in the answer": find_best(pool, pool.answer, centred),
             "mean confidence in the answer": (np.bincount(answer, centred) / np.bincount(answer))[pool.answer],
-            "confidence of a well-supported run": self._find_best(pool.answer, 2 * self._confidence * self._agreement),
+            "confidence of a well-supported run": find_best(pool, pool.answer, 2 * self._confidence * self._agreement),
         }
 
     def _count_teams(self, group: Ints) -> Floats:
@@ -108,12 +110,14 @@ class Support:
         weight = find_group_maximum(vote, self._agreement**2) / np.bincount(vote)[vote]
         return np.asarray(np.bincount(of_line, weight)[group], dtype=float)
 
-    def _find_best(self, group: Ints, by_line: Floats) -> Floats:
-        best = np.empty(len(group))
-        best[self._lines.response] = find_group_maximum(group[self._lines.response], by_line)
-        return best
+
+def find_best(pool: Pool, group: Ints, by_line: Floats) -> Floats:
+    """Return for each response the greatest value among the lines that give anything in its group."""
+    best = np.empty(len(pool))
+    best[pool.lines.response] = find_group_maximum(group[pool.lines.response], by_line)
+    return best
 
 
-def _average(group: Ints, values: Floats, prior: Floats | float) -> Floats:
+def average(group: Ints, values: Floats, prior: Floats | float) -> Floats:
     """Return for each row its group's mean, drawn towards `prior` as by five more rows."""
     return (np.bincount(group, values)[group] + 5 * prior) / (np.bincount(group)[group] + 5)

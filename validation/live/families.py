@@ -31,7 +31,7 @@ class Family(NamedTuple):
     local: bool = False
 
 
-MEMORY = "memory"
+MEMORY, SECOND_LOOK = "memory", "second look"
 
 FAMILIES = {
     "base": Family("", 3, 0.7),
@@ -59,6 +59,7 @@ FAMILIES = {
     "team by slot": Family("runs", 0.3, 0.6, local=True),
     "team confidence": Family("confidence", 0.2, 0.4, local=True),
     "query": Family("verdicts", 0.01, 0.35, local=True),
+    SECOND_LOOK: Family("whole", 0, 0.4),
     MEMORY: Family("verdicts", 1, 0.6),
 }
 

@@ -36,7 +36,7 @@ class Fit:
     def split_odds(self) -> dict[str, Floats]:
         """Return what each family adds to each response's log-odds."""
         return {
-            name: self.trust[name] * _apply(self.priors, name, columns) + columns.matrix @ self.corrections[name]
+            name: self.trust[name] * apply_priors(self.priors, name, columns) + columns.matrix @ self.corrections[name]
             for name, columns in self.families.items()
         }
 
@@ -63,13 +63,13 @@ class Learner:
         scaled = [columns.matrix * FAMILIES[name].live for name, columns in fixed.items()]
         self._design = sparse.hstack(scaled, format="csr")
         self._squares = self._design.power(2)
-        self._trained = [_apply(priors, name, columns) for name, columns in fixed.items()]
+        self._trained = [apply_priors(priors, name, columns) for name, columns in fixed.items()]
         self._weights: Floats | None = None
 
     def fit(self, recalled: Mapping[str, Floats], rows: Ints, labels: Bools) -> Fit:
         memory = measure(recalled)
         families = {**self._fixed, MEMORY: memory}
-        trained = np.column_stack([*self._trained, _apply(self._priors, MEMORY, memory)])
+        trained = np.column_stack([*self._trained, apply_priors(self._priors, MEMORY, memory)])
         # Centred, so that a change of trust leaves the base rate alone.
         centred = _TRUST * (trained - trained.mean(axis=0))
         scaled, offset = memory.matrix * FAMILIES[MEMORY].live, trained.sum(axis=1)
@@ -99,6 +99,6 @@ def look_up(table: Table, family: str, names: Sequence[str]) -> Floats:
     return np.array([weights.get(name, 0.0) for name in names])
 
 
-def _apply(priors: Priors, family: str, columns: Columns) -> Floats:
+def apply_priors(priors: Priors, family: str, columns: Columns) -> Floats:
     parts = [rows * (columns.matrix @ look_up(table, family, columns.names)) for rows, table in priors]
     return np.asarray(np.sum(parts, axis=0))

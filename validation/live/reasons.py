@@ -21,6 +21,7 @@ _PHRASES = {
     "citation": ("citations like its own are often right", "citations like its own are seldom right"),
     "position": ("the text ties it to the entity", "the text does not tie it to the entity"),
     "wording": ("the words around it suit the slot", "the words around it do not suit the slot"),
+    "whole": ("its signs reinforce one another", "its signs do not add up"),
     "verdicts": ("related answers were judged right", "related answers were judged wrong"),
 }
 """What each group of families is taken to say when it raises the odds, and when it lowers them."""

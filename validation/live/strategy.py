@@ -7,12 +7,15 @@ import numpy as np
 from scipy.special import expit
 
 from validation.discovery import has_dried_up, mark_discoveries
+from validation.features.columns import measure
 from validation.features.memory import find_moments, select_signs_of_repeats
 from validation.live.description import Description
+from validation.live.families import SECOND_LOOK
 from validation.live.learner import Fit, Learner
 from validation.live.order import order_queue, space_out, value_for_scores
 from validation.live.reasons import explain
 from validation.live.training import UNTRAINED
+from validation.live.trees import apply_trees
 from validation.pool import Judgments, Pool
 from validation.strategies.catalogue import Aim
 from validation.strategies.contract import Ranking, Setup
@@ -21,6 +24,7 @@ _OPTIMISM = 0.5
 """Standard errors added to the odds when ordering. Else a slot that training wrongly wrote off is never tried."""
 
 _FEATURES_SHOWN = 20
+_TREES = "how the other signs combine"
 
 
 class Live:
@@ -29,8 +33,13 @@ class Live:
         weights, description = setup.weights or UNTRAINED, Description(pool)
         self._memory, has_document = description.memory, description.has_document
         self._reads = "with document text" if has_document.any() else "without document text"
-        priors = [(has_document, weights["text"]), (~has_document, weights["plain"])]
-        self._rightness = Learner(description.plain | description.text, priors)
+        parts = {part: rows for part, rows in {"text": has_document, "plain": ~has_document}.items() if rows.any()}
+        priors = [(rows, {**weights[part], SECOND_LOOK: {_TREES: 1.0}}) for part, rows in parts.items()]
+        correction = sum(
+            rows * apply_trees(weights["trees"][part], description.look_again(part, priors), len(pool))
+            for part, rows in parts.items()
+        )
+        self._rightness = Learner(description.select("text") | {SECOND_LOOK: measure({_TREES: correction})}, priors)
         self._novelty = Learner(description.novelty, [(np.ones(len(pool), dtype=bool), weights["novelty"])])
 
     def rank(self, judgments: Judgments) -> Ranking:

@@ -15,6 +15,7 @@ from validation.live.description import Description
 from validation.live.families import FAMILIES, MEMORY
 from validation.live.learner import Table, look_up
 from validation.live.regression import fit_logistic
+from validation.live.trees import Node, grow_trees
 from validation.pool import Bools, Ints, Judgments, Pool
 from validation.strategies.contract import Example, Weights
 
@@ -36,6 +37,7 @@ _COMMON_SENSE: Table = {
 UNTRAINED: Weights = {
     "text": _COMMON_SENSE,
     "plain": _COMMON_SENSE,
+    "trees": {"text": [], "plain": []},
     "novelty": {
         "base": {"base rate": 3.0},
         MEMORY: {
@@ -63,46 +65,66 @@ class _Lesson(NamedTuple):
     sources: Ints
 
 
-def train(examples: Sequence[Example]) -> Weights:
-    lessons = [_prepare_lessons(pool, judgments) for pool, judgments in examples if judgments.sequence]
-    tables = {
-        part: _fit([each[part] for each in lessons if len(each[part].labels)], start)
-        for part, start in UNTRAINED.items()
-    }
-    if not any(len(each["text"].labels) for each in lessons):
-        tables["text"] = {**_COMMON_SENSE, **tables["plain"]}
-    return tables
+class _Teacher:
+    """Imagines a pool being judged by votes, and describes each response at some moment before its turn."""
 
+    def __init__(self, pool: Pool, key: Judgments) -> None:
+        self.pool, self.key, self.description = pool, key, Description(pool)
+        self.is_odd = pool.query % 2 == 1
+        random, memory = np.random.default_rng(0), self.description.memory
+        citations = np.bincount(pool.answer)[pool.answer]
+        order = np.argsort(-(np.log(weigh_votes(pool) / citations) + random.gumbel(size=len(pool))))
+        self._judgments = copy(key)
+        self._judgments.sequence = order[key.judged[order]].tolist()
+        horizon = (random.uniform(-0.1, 1, len(pool)).clip(0) * _DISCOVERY_SHARE * len(pool)).astype(np.int64)
+        self._early = measure(memory.recall(self._judgments, np.minimum(find_moments(self._judgments), horizon)))
 
-def _prepare_lessons(pool: Pool, key: Judgments) -> dict[str, _Lesson]:
-    """Imagine the pool being judged by votes, and describe each response at some moment before its turn."""
-    random, description = np.random.default_rng(0), Description(pool)
-    citations = np.bincount(pool.answer)[pool.answer]
-    order = np.argsort(-(np.log(weigh_votes(pool) / citations) + random.gumbel(size=len(pool))))
-    judgments = copy(key)
-    judgments.sequence = order[key.judged[order]].tolist()
-    moments = find_moments(judgments)
-    horizon = (random.uniform(-0.1, 1, len(pool)).clip(0) * _DISCOVERY_SHARE * len(pool)).astype(np.int64)
-    early = {MEMORY: measure(description.memory.recall(judgments, np.minimum(moments, horizon)))}
-    repeats = {MEMORY: measure(select_signs_of_repeats(description.memory.recall(judgments, moments)))}
-    is_new = np.zeros(len(pool), dtype=bool)
-    is_new[judgments.sequence] = mark_discoveries(pool, judgments)
+    def find_rows(self, part: str) -> Bools:
+        return self.key.judged & self.description.has_document if part == "text" else self.key.judged
 
-    sources = np.column_stack([pool.query, pool.document])
+    def teach_rightness(self, part: str, among: Bools | bool = True) -> _Lesson:
+        families = self.description.select(part) | {MEMORY: self._early}
+        return self._cut(families, self.key.right, self.find_rows(part) & among)
 
-    def cut(families: Mapping[str, Columns], labels: Bools, chosen: Bools) -> _Lesson:
-        rows = np.flatnonzero(chosen)
+    def teach_novelty(self) -> _Lesson:
+        judgments, is_new = self._judgments, np.zeros(len(self.pool), dtype=bool)
+        is_new[judgments.sequence] = mark_discoveries(self.pool, judgments)
+        signs = select_signs_of_repeats(self.description.memory.recall(judgments, find_moments(judgments)))
+        return self._cut(self.description.novelty | {MEMORY: measure(signs)}, is_new, self.key.right)
+
+    def _cut(self, families: Mapping[str, Columns], labels: Bools, chosen: Bools) -> _Lesson:
+        rows, sources = np.flatnonzero(chosen), np.column_stack([self.pool.query, self.pool.document])
         return _Lesson({name: part.select(rows) for name, part in families.items()}, labels[rows], sources[rows])
 
-    return {
-        "plain": cut(description.plain | early, key.right, key.judged),
-        "text": cut(description.plain | description.text | early, key.right, key.judged & description.has_document),
-        "novelty": cut(description.novelty | repeats, is_new, key.right),
-    }
+
+def train(examples: Sequence[Example]) -> Weights:
+    teachers = [_Teacher(pool, judgments) for pool, judgments in examples if judgments.sequence]
+    readers = [teacher for teacher in teachers if teacher.find_rows("text").any()]
+    plain, plain_trees = _train_rightness("plain", teachers)
+    text, text_trees = _train_rightness("text", readers) if readers else ({**_COMMON_SENSE, **plain}, [])
+    novelty = _fit([teacher.teach_novelty() for teacher in teachers], UNTRAINED["novelty"])
+    return {"plain": plain, "text": text, "novelty": novelty, "trees": {"plain": plain_trees, "text": text_trees}}
+
+
+def _train_rightness(part: str, teachers: Sequence[_Teacher]) -> tuple[Table, list[Node]]:
+    """The trees learn from the mistakes that weights make on queries that they were not trained on."""
+    table = _fit([teacher.teach_rightness(part) for teacher in teachers], _COMMON_SENSE)
+    on_odd = _fit([teacher.teach_rightness(part, teacher.is_odd) for teacher in teachers], _COMMON_SENSE)
+    on_even = _fit([teacher.teach_rightness(part, ~teacher.is_odd) for teacher in teachers], _COMMON_SENSE)
+    looks, labels = [], []
+    for teacher in teachers:
+        rows = teacher.find_rows(part)
+        look = teacher.description.look_again(part, [(teacher.is_odd, on_even), (~teacher.is_odd, on_odd)])
+        looks.append({name: values[rows] for name, values in look.items()})
+        labels.append(teacher.key.right[rows])
+    if not looks:
+        return table, []
+    features = {name: np.concatenate([look[name] for look in looks]) for name in looks[0]}
+    return table, grow_trees(features, features["odds"], np.concatenate(labels))
 
 
 def _fit(lessons: Sequence[_Lesson], start: Table) -> Table:
-    if not lessons:
+    if not (lessons := [lesson for lesson in lessons if len(lesson.labels)]):
         return start
     families = {
         name: _join([lesson.families[name] for lesson in lessons], apart=FAMILIES[name].local)
