@@ -10,12 +10,12 @@ from kbpassess.ranking.models import Proposal
 )
 def test_the_pool_is_searched_and_filtered(admin, ids, filters, fillers):
     admin.judge(ids["Zed"], "wrong")
-    assert [answer.best.filler for answer in admin.read("pool", **filters).context["answers"]] == fillers
+    assert [answer.best.filler.title() for answer in admin.read("pool", **filters).context["answers"]] == fillers
 
 
 def test_the_pool_merges_citations_and_leads_with_the_most_agreed(evaluation, admin):
     first, *rest = admin.read("pool").context["answers"]
-    assert (first.best.filler, len(first.citations), first.teams) == ("Ivo Vesk", 2, {"kestrel", "osprey"})
+    assert (first.best.folded, len(first.citations), first.teams) == ("ivo vesk", 2, {"kestrel", "osprey"})
     assert first.confidence > max(answer.confidence for answer in rest)
     assert len(admin.read("pool", run=evaluation.runs.get(name="osprey_1").pk).context["answers"]) == 4
 
