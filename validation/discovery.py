@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from validation.pool import Bools, Ints, Judgments, Pool
+from linking.arrays import Bools, Ints
+from validation.pool import Judgments, Pool
 
 _WINDOW_SHARE, _SHORTEST_WINDOW = 0.03, 100
 _DRY = 0.01

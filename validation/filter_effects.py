@@ -7,9 +7,9 @@ from statistics import fmean
 
 import numpy as np
 
+from linking.arrays import Bools
 from validation.collection import Collection
 from validation.filtering import Filter
-from validation.pool import Bools
 from validation.records import Run, RunLine
 from validation.scoring import Score
 

@@ -10,11 +10,12 @@ from itertools import islice
 
 import numpy as np
 
+from linking.arrays import Bools, Floats, Ints
 from linking.names import compare_names, fold
 from linking.places import identify_country
 from validation.paper.rules import THRESHOLD
 from validation.paper.strategy import Paper
-from validation.pool import Bools, Floats, Ints, Judgments, Pool
+from validation.pool import Judgments, Pool
 from validation.records import Run, RunLine
 from validation.strategies.building import build_strategy
 from validation.strategies.contract import Setup

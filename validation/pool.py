@@ -4,19 +4,14 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from linking.arrays import Bools, Floats, Ints
 from linking.names import fold
 from validation.layouts import Layout
 from validation.records import RIGHT, Query, Response, Run, Verdict
 from validation.slots import Slot
-
-Floats = NDArray[np.floating[Any]]
-Ints = NDArray[np.integer[Any]]
-Bools = NDArray[np.bool_]
 
 
 def number_groups(keys: Iterable[Hashable]) -> Ints:

@@ -8,10 +8,11 @@ from math import ceil
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from linking.arrays import Bools, Ints
 from validation.audit.mixing import START, Auditor
 from validation.collection import Collection
 from validation.discovery import mark_discoveries, measure_effort, number_classes
-from validation.pool import Bools, Ints, Judgments
+from validation.pool import Judgments
 from validation.records import KeyRow
 from validation.strategies.building import build_strategy
 from validation.strategies.catalogue import STRATEGIES

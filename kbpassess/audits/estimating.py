@@ -11,11 +11,11 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.queue import request_job
 from kbpassess.jobs.runner import Progress
 from kbpassess.ranking.consulting import Consultation, consult
+from linking.arrays import Bools
 from validation.audit.advice import take_stock
 from validation.audit.estimates import Estimates, Interval, RunEstimate, estimate, score_exactly
 from validation.audit.sampling import draw_frame
 from validation.discovery import mark_discoveries
-from validation.pool import Bools
 
 _CURVE_POINTS = 400
 

@@ -3,8 +3,8 @@
 import numpy as np
 
 from kbpassess.audits.models import Audit
+from linking.arrays import Ints
 from validation.audit.sampling import Frame
-from validation.pool import Ints
 
 _ROW = np.dtype([("id", "<i8"), ("confidence", "<f8"), ("weight", "<f8"), ("key", "<f8")])
 

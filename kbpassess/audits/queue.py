@@ -7,8 +7,9 @@ from kbpassess.audits.frames import unpack_frame
 from kbpassess.audits.models import Outlook
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.queue import request_job
+from linking.arrays import Ints
 from validation.audit.mixing import mix_sample
-from validation.pool import Ints, Judgments
+from validation.pool import Judgments
 
 _REFRESH_SHARE, _FEWEST_BETWEEN = 0.02, 25
 

@@ -9,7 +9,8 @@ from kbpassess.ranking.loading import load_judgments, load_pool
 from kbpassess.ranking.models import Policy
 from kbpassess.ranking.policy import find_policy
 from kbpassess.ranking.training import load_weights
-from validation.pool import Ints, Judgments, Pool
+from linking.arrays import Ints
+from validation.pool import Judgments, Pool
 from validation.strategies.building import build_strategy, has_seen
 from validation.strategies.catalogue import Aim
 from validation.strategies.contract import Ranking, Setup, Strategy

@@ -11,7 +11,8 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.models import Response
 from kbpassess.work.models import Authority
 from kbpassess.work.outcomes import VERDICT
-from validation.pool import Floats, Judgments, Pool
+from linking.arrays import Floats
+from validation.pool import Judgments, Pool
 from validation.records import RIGHT
 
 BANDS = 10

@@ -11,9 +11,10 @@ from kbpassess.pool.models import CLASS, Kit, Response, RunLine, find_key_verdic
 from kbpassess.pool.runs import select_runs
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
+from linking.arrays import Ints
 from validation import records
 from validation.evidence import list_cited_documents
-from validation.pool import Ints, Judgments, Lines, Pool
+from validation.pool import Judgments, Lines, Pool
 
 
 def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:

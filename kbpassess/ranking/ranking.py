@@ -16,7 +16,7 @@ from kbpassess.ranking.consulting import Consultation, consult
 from kbpassess.ranking.models import Ranking
 from kbpassess.ranking.policy import find_policy
 from kbpassess.ranking.storing import Entry, add_version, store_order
-from validation.pool import Bools, Ints
+from linking.arrays import Bools, Ints
 
 HEAD = 500
 """How much of the queue a refit stores: more than any team judges before the next refit."""

@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from linking.arrays import Bools
 from validation.audit.estimates import Estimates
 from validation.audit.sampling import Frame
 from validation.discovery import has_dried_up
-from validation.pool import Bools, Judgments
+from validation.pool import Judgments
 
 TOLERATED = 0.1
 """The share of the pool's classes that may stay unfound."""

@@ -11,9 +11,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit, logit
 
+from linking.arrays import Bools, Floats, Ints
 from validation.audit.posterior import draw_coefficients
 from validation.audit.sampling import Frame, rate_best_runs
-from validation.pool import Bools, Floats, Ints, Judgments, Pool, number_groups
+from validation.pool import Judgments, Pool, number_groups
 
 _SURE = 1e-4
 _STRATA = 6

@@ -7,10 +7,11 @@ resembles, or is new; the verdicts so far tell how often each happens.
 import numpy as np
 from scipy.special import expit
 
+from linking.arrays import Bools, Ints
 from validation.audit.posterior import draw_coefficients
 from validation.audit.relatives import Likeness, Relatives
 from validation.discovery import number_classes
-from validation.pool import Bools, Ints, Judgments, Pool
+from validation.pool import Judgments, Pool
 
 _PRIOR_ODDS = np.array([2.5, 1.0, -1.5, 0.0, -2.5])
 """The log-odds that an answer of each likeness joins the class."""

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linking.arrays import Floats, Ints
 from validation.audit.calibration import Chances, draw_chances
 from validation.audit.classing import Classing
 from validation.audit.relatives import Relatives
 from validation.audit.sampling import Frame
 from validation.audit.tally import Tally
 from validation.discovery import number_classes
-from validation.pool import Floats, Ints, Judgments, Pool
+from validation.pool import Judgments, Pool
 
 FEWEST_VERDICTS = 50
 _DRAWS = 300

@@ -7,7 +7,7 @@ the draws' mean chance, not the mode's, agree with the data.
 import numpy as np
 from scipy.special import expit
 
-from validation.pool import Bools, Floats
+from linking.arrays import Bools, Floats
 
 _NODES, _MASSES = np.polynomial.hermite_e.hermegauss(9)
 _MASSES = _MASSES / _MASSES.sum()

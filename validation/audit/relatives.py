@@ -6,8 +6,9 @@ from enum import IntEnum
 
 import numpy as np
 
+from linking.arrays import Ints
 from validation.features.kinship import relate_answers
-from validation.pool import Ints, Pool
+from validation.pool import Pool
 
 
 class Likeness(IntEnum):

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from validation.pool import Bools, Floats, Ints, Judgments, Pool
+from linking.arrays import Bools, Floats, Ints
+from validation.pool import Judgments, Pool
 
 _SHARE, _SMALLEST, _LARGEST = 0.04, 200, 1000
 _EVEN_SHARE = 0.25

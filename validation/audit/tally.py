@@ -6,7 +6,8 @@
 import numpy as np
 from scipy import sparse
 
-from validation.pool import Bools, Floats, Ints, Pool
+from linking.arrays import Bools, Floats, Ints
+from validation.pool import Pool
 
 
 class Tally:

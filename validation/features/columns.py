@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
-from validation.pool import Ints
+from linking.arrays import Ints
 
 
 class Columns(NamedTuple):

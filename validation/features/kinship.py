@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linking.arrays import Bools, Floats, Ints
 from linking.names import is_normalised_date, list_words, make_acronym
 from validation.features.columns import indicate
 from validation.gazetteers import identify_country
-from validation.pool import Bools, Floats, Ints, Pool
+from validation.pool import Pool
 
 _COMMON = 100
 """A word in more answers of one kit than this says nothing, and would pair them all."""

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from linking.arrays import Bools, Floats, Ints
 from validation.features.kinship import Kinship
-from validation.pool import Bools, Floats, Ints, Judgments, Pool, combine_groups
+from validation.pool import Judgments, Pool, combine_groups
 
 _ANSWER, _CITED = "this answer", "this answer and document"
 

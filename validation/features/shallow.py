@@ -4,8 +4,9 @@ import re
 
 import numpy as np
 
+from linking.arrays import Floats
 from linking.names import fold, is_normalised_date, list_words
-from validation.pool import Floats, Pool
+from validation.pool import Pool
 
 _URL = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,6}(?:/\S*)?")
 

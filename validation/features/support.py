@@ -3,9 +3,10 @@
 import numpy as np
 from scipy.special import logit
 
+from linking.arrays import Floats, Ints
 from validation.features.kinship import Kinship
 from validation.features.votes import find_group_maximum, rank_confidences, tabulate, tabulate_teams
-from validation.pool import Floats, Ints, Pool, combine_groups
+from validation.pool import Pool, combine_groups
 
 
 class Support:

@@ -4,7 +4,8 @@ import numpy as np
 from scipy import sparse
 from scipy.stats import rankdata
 
-from validation.pool import Floats, Ints, Pool
+from linking.arrays import Floats, Ints
+from validation.pool import Pool
 
 
 def tabulate(rows: Ints, columns: Ints, shape: tuple[int, int]) -> sparse.csr_array:

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linking.arrays import Floats
 from validation.features.columns import Columns
 from validation.features.kinship import relate_answers
 from validation.features.memory import Memory
@@ -9,7 +10,7 @@ from validation.live.families import FAMILIES, describe_pool, describe_text
 from validation.live.learner import Priors, apply_priors
 from validation.live.second_look import look_again
 from validation.passages import read_passages
-from validation.pool import Floats, Pool
+from validation.pool import Pool
 
 
 class Description:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from linking.arrays import Bools, Ints
 from linking.names import list_words
 from validation.features import context, provenance, spelling
 from validation.features.columns import Columns, indicate, measure
@@ -15,7 +16,7 @@ from validation.features.support import Support
 from validation.features.votes import rank_confidences, tabulate
 from validation.gazetteers import fits_type
 from validation.passages import Passage
-from validation.pool import Bools, Ints, Pool, combine_groups
+from validation.pool import Pool, combine_groups
 
 
 class Family(NamedTuple):

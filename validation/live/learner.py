@@ -7,10 +7,10 @@ import numpy as np
 from scipy import sparse
 from scipy.special import expit
 
+from linking.arrays import Bools, Floats, Ints
 from validation.features.columns import Columns, measure
 from validation.live.families import FAMILIES, MEMORY
 from validation.live.regression import fit_logistic
-from validation.pool import Bools, Floats, Ints
 
 Table = Mapping[str, Mapping[str, float]]
 """Weights by family and column name."""

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from validation.pool import Floats, Ints, Judgments, Pool
+from linking.arrays import Floats, Ints
+from validation.pool import Judgments, Pool
 
 NEAR_EQUAL = 1.15
 """Priorities within this ratio are served by entity, since changing subject costs a person time."""

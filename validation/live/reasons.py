@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from linking.arrays import Floats, Ints
 from validation.features.votes import tabulate_teams
 from validation.live.families import FAMILIES
 from validation.live.learner import Fit
-from validation.pool import Floats, Ints, Pool
+from validation.pool import Pool
 
 _PHRASES = {
     "votes": ("{teams} it", "only {teams} it"),

@@ -5,7 +5,7 @@ from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import expit, log_expit
 
-from validation.pool import Bools, Floats
+from linking.arrays import Bools, Floats
 
 _MOST_STEPS = 12
 

@@ -8,10 +8,11 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.special import expit, logit
 
+from linking.arrays import Floats
 from validation.features.columns import Columns
 from validation.features.support import average, find_best
 from validation.features.votes import find_group_maximum, rank_confidences
-from validation.pool import Floats, Pool, combine_groups
+from validation.pool import Pool, combine_groups
 
 _MEASURED = ("votes", "rivals", "other uses", "consistency", "run signs", "confidence")
 

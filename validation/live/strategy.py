@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 from scipy.special import expit
 
+from linking.trees import apply_trees
 from validation.discovery import has_dried_up, mark_discoveries
 from validation.features.columns import measure
 from validation.features.memory import find_moments, select_signs_of_repeats
@@ -15,7 +16,6 @@ from validation.live.learner import Fit, Learner
 from validation.live.order import order_queue, space_out, value_for_scores
 from validation.live.reasons import explain
 from validation.live.training import UNTRAINED
-from validation.live.trees import apply_trees
 from validation.pool import Judgments, Pool
 from validation.strategies.catalogue import Aim
 from validation.strategies.contract import Ranking, Setup

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from linking.arrays import Bools, Ints
+from linking.trees import Node, grow_trees
 from validation.discovery import mark_discoveries
 from validation.features.columns import Columns, measure
 from validation.features.memory import find_moments, select_signs_of_repeats
@@ -15,8 +17,7 @@ from validation.live.description import Description
 from validation.live.families import FAMILIES, MEMORY
 from validation.live.learner import Table, look_up
 from validation.live.regression import fit_logistic
-from validation.live.trees import Node, grow_trees
-from validation.pool import Bools, Ints, Judgments, Pool
+from validation.pool import Judgments, Pool
 from validation.strategies.contract import Example, Weights
 
 _COMMON_SENSE: Table = {

@@ -3,8 +3,9 @@
 import numpy as np
 from scipy.stats import rankdata
 
+from linking.arrays import Bools, Floats
 from validation.gazetteers import fits_type
-from validation.pool import Bools, Floats, Pool
+from validation.pool import Pool
 
 _PRIOR_LINES = 10
 """A run starts with this many average lines, so that a tiny one is not taken for the best or the worst."""

@@ -6,12 +6,13 @@ from enum import StrEnum
 
 import numpy as np
 
+from linking.arrays import Bools, Floats
 from linking.names import fold, list_words, make_acronym
 from validation.features.votes import tabulate_teams
 from validation.gazetteers import LABELS, fits_type, is_date, label_filler
 from validation.parsing import Parser
 from validation.passages import Passage
-from validation.pool import Bools, Floats, Pool
+from validation.pool import Pool
 
 Features = dict[str, Floats]
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
+from linking.arrays import Floats, Ints
 from validation.paper.features import ANSWER_VOTES, DISTANCE, LENGTH, SYSTEM_VOTES, Features
 from validation.paper.rules import CONFIDENCE
-from validation.pool import Floats, Ints
 
 # How a feature that is not yes or no reads below its slot's mean, and above it.
 _GRADES = {

@@ -3,11 +3,12 @@
 import numpy as np
 from scipy.special import logit
 
+from linking.arrays import Floats
 from validation.features.votes import find_group_maximum, rank_confidences
 from validation.paper.consistency import mark_misfits, rank_runs
 from validation.paper.features import KEYWORD, SAME, Distance, Features, count_teams, find_best_line
 from validation.paper.selection import INTERCEPT
-from validation.pool import Floats, Pool
+from validation.pool import Pool
 
 THRESHOLD = 0.5
 

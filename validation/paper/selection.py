@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, log_expit
 
-from validation.pool import Bools, Floats, Ints
+from linking.arrays import Bools, Floats, Ints
 
 INTERCEPT = "intercept"
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from scipy.special import expit
 
+from linking.arrays import Floats, Ints
 from validation.paper import rules
 from validation.paper.features import (
     DISTANCE,
@@ -21,7 +22,7 @@ from validation.paper.reasons import Reasons
 from validation.paper.selection import INTERCEPT
 from validation.parsing import find_parser
 from validation.passages import read_passages
-from validation.pool import Floats, Ints, Pool
+from validation.pool import Pool
 from validation.strategies.contract import Setup
 from validation.strategies.skipping import FixedOrder
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from linking.arrays import Bools, Floats, Ints
 from validation.paper import rules
 from validation.paper.features import (
     ANSWER_VOTES,
@@ -20,7 +21,7 @@ from validation.paper.features import (
 from validation.paper.selection import fit_dense, select_model
 from validation.parsing import find_parser
 from validation.passages import read_passages
-from validation.pool import Bools, Floats, Ints, Judgments, Pool, number_groups
+from validation.pool import Judgments, Pool, number_groups
 from validation.strategies.contract import Example, Weights
 
 _FEWEST = 10

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from validation.pool import Floats, Ints, Judgments, Pool
+from linking.arrays import Floats, Ints
+from validation.pool import Judgments, Pool
 from validation.strategies.catalogue import Aim
 
 Weights = Mapping[str, Any]

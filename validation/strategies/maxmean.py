@@ -5,8 +5,9 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from linking.arrays import Floats, Ints
 from validation.features.votes import tabulate
-from validation.pool import Floats, Ints, Judgments, Pool
+from validation.pool import Judgments, Pool
 from validation.strategies.contract import Ranking, Setup
 from validation.strategies.skipping import Queues
 

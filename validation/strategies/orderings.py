@@ -6,13 +6,14 @@ send other citations of a right answer to the back.
 
 import numpy as np
 
+from linking.arrays import Floats, Ints
 from validation.discovery import number_classes
 from validation.features.votes import tabulate
 from validation.paper.consistency import measure_consistency
 from validation.paper.features import find_best_line
 from validation.paper.rules import THRESHOLD
 from validation.paper.strategy import Paper
-from validation.pool import Floats, Ints, Judgments, Pool
+from validation.pool import Judgments, Pool
 from validation.strategies.contract import Ranking, Setup, Strategy
 from validation.strategies.maxmean import list_by_confidence
 from validation.strategies.skipping import FixedOrder

@@ -5,7 +5,8 @@ from itertools import chain
 
 import numpy as np
 
-from validation.pool import Floats, Ints, Judgments, Pool
+from linking.arrays import Floats, Ints
+from validation.pool import Judgments, Pool
 from validation.strategies.contract import Ranking
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.tree import DecisionTreeRegressor
 
-from validation.pool import Bools, Floats
+from linking.arrays import Bools, Floats
 
 Node = float | tuple[str, float, "Node", "Node"]
 """A leaf's value; or a feature, a threshold, and the branches for values up to it and above it."""

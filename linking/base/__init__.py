@@ -1,0 +1,1 @@
+"""A knowledge base, indexed on disk."""
