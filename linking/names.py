@@ -10,6 +10,8 @@ Range = tuple[int, int]
 """Characters from a start up to, but not including, a stop."""
 
 _WORD = re.compile(r"\w+")
+_LETTERS = re.compile(r"[^\W_]+")
+_SPELLINGS = {"saint": "st", "ft": "fort", "mt": "mount"}
 _DATE = re.compile(r"[\dX]{4}-[\dX]{2}-[\dX]{2}", re.IGNORECASE)
 _MINOR_WORDS = frozenset({"the", "of", "and", "for", "de", "mr", "mrs", "ms", "dr", "inc", "ltd", "co", "corp", "s"})
 _ESCAPES = {"&": "&(?:amp;)?", "<": "(?:<|&lt;)", ">": "(?:>|&gt;)", '"': '(?:"|&quot;)', "'": "(?:'|&apos;)"}
@@ -20,11 +22,24 @@ def fold(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).casefold().split())
 
 
+def strip_accents(text: str) -> str:
+    return (
+        text
+        if text.isascii()
+        else "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    )
+
+
+def make_key(name: str) -> str:
+    """Set aside case, accents, punctuation and a leading "the". Other small words count: "of Peru" is no country."""
+    words = _LETTERS.findall(strip_accents(name.casefold()).replace(".", "").replace("&", " and "))
+    return " ".join([_SPELLINGS.get(word, word) for word in words]).removeprefix("the ")
+
+
 @lru_cache(maxsize=1 << 16)
 def list_words(name: str) -> tuple[str, ...]:
     """Return the words that tell a name apart, in lower case and without accents."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    words = _WORD.findall(plain.replace(".", ""))
+    words = _WORD.findall(strip_accents(name.casefold()).replace(".", ""))
     return tuple([word for word in words if word not in _MINOR_WORDS] or words)
 
 

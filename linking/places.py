@@ -2,13 +2,12 @@
 
 import gzip
 import re
-import unicodedata
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
 
-_WORD = re.compile(r"[^\W_]+")
-_SPELLINGS = {"saint": "st", "ft": "fort", "mt": "mount"}
+from linking.names import make_key
+
 _DIVISION = r"(?:state|province|prefecture|oblast|region|territory|commonwealth|canton|governorate)"
 _TITLED = {
     "state": re.compile(rf"{_DIVISION} of (.+)|(.+) {_DIVISION}"),
@@ -22,13 +21,6 @@ class Place(NamedTuple):
     kind: str
     country: str
     state: str = ""
-
-
-def make_key(name: str) -> str:
-    """Set aside case, accents, punctuation and a leading "the". Other small words count: "of Peru" is no country."""
-    plain = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    words = _WORD.findall(plain.replace(".", "").replace("&", " and "))
-    return " ".join(_SPELLINGS.get(word, word) for word in words).removeprefix("the ")
 
 
 @lru_cache(maxsize=1 << 16)

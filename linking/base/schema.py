@@ -1,0 +1,35 @@
+"""How an entry is laid out in the index. A change here needs a new `VERSION`, so that indexes are built again."""
+
+from tantivy import Filter, Index, Schema, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
+
+VERSION = 1
+
+SUMMARY = "summary.json"
+
+ANALYSER = (
+    TextAnalyzerBuilder(Tokenizer.simple())
+    .filter(Filter.remove_long(40))
+    .filter(Filter.lowercase())
+    .filter(Filter.ascii_fold())
+    .filter(Filter.stopword("english"))
+    .filter(Filter.stemmer("english"))
+    .build()
+)
+
+
+def make_schema() -> Schema:
+    """`key` holds each of an entry's names whole, and `words` their words. `sign` counts kinds by the words of names."""
+    builder = SchemaBuilder()
+    for name in ("id", "key", "initials", "sign"):
+        builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
+    builder.add_text_field("words", tokenizer_name="whitespace", index_option="basic")
+    builder.add_text_field("title", tokenizer_name="english", index_option="freq")
+    builder.add_text_field("text", tokenizer_name="english")
+    builder.add_unsigned_field("popularity", fast=True)
+    builder.add_bytes_field("entry", stored=True)
+    return builder.build()
+
+
+def prepare(index: Index) -> Index:
+    index.register_tokenizer("english", ANALYSER)
+    return index
