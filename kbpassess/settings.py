@@ -31,6 +31,7 @@ INSTALLED_APPS = [
     "django_htmx",
     "rest_framework",
     "kbpassess.accounts",
+    "kbpassess.bases",
     "kbpassess.evaluations",
     "kbpassess.jobs",
     "kbpassess.work",
@@ -39,6 +40,8 @@ INSTALLED_APPS = [
     "kbpassess.uploads",
     "kbpassess.audits",
     "kbpassess.replays",
+    "kbpassess.links",
+    "kbpassess.review",
 ]
 
 MIDDLEWARE = [

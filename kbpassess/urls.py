@@ -3,7 +3,18 @@ from django.urls import include, path
 from kbpassess.evaluations.views import evaluations, people
 from kbpassess.health import report_health
 
-_EVALUATION_APPS = ["evaluations", "assessment", "uploads", "reports", "ranking", "audits", "replays", "jobs"]
+_EVALUATION_APPS = [
+    "evaluations",
+    "assessment",
+    "uploads",
+    "reports",
+    "ranking",
+    "audits",
+    "replays",
+    "links",
+    "review",
+    "jobs",
+]
 
 urlpatterns = [
     path("", evaluations.list_evaluations, name="home"),

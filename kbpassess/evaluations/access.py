@@ -7,16 +7,17 @@ from typing import Any, Concatenate, ParamSpec
 from django.contrib import messages
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from kbpassess.accounts.models import User
 from kbpassess.errors import Refusal
-from kbpassess.evaluations.models import Membership, Role
+from kbpassess.evaluations.models import Membership, Role, TaskType
 
 P = ParamSpec("P")
+View = Callable[..., HttpResponseBase]
 MemberView = Callable[Concatenate[HttpRequest, Membership, P], HttpResponseBase]
 
 
@@ -26,18 +27,21 @@ def find_member(user: User | AnonymousUser, name: str) -> Membership:
     return get_object_or_404(members, evaluation__name=name, user_id=user.pk)
 
 
-def require_role(role: Role) -> Callable[[MemberView[P]], Callable[..., HttpResponseBase]]:
+def require_role(role: Role, *, task: str | None = TaskType.SLOTS) -> Callable[[MemberView[P]], View]:
     """Hand a view the caller's membership in place of the evaluation's name. Admins hold both roles.
 
+    The view exists only in evaluations of `task`, or in all if that is None. An empty one passes for slot filling.
     A form that the view refuses returns to its page with the reason.
     """
 
-    def decorate(view: MemberView[P]) -> Callable[..., HttpResponseBase]:
+    def decorate(view: MemberView[P]) -> View:
         @wraps(view)
         def checked(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
             member = request.member = find_member(request.user, name)  # type: ignore[attr-defined]
             if role == Role.ADMIN and not member.is_admin:
                 raise PermissionDenied
+            if task not in (None, member.evaluation.task or TaskType.SLOTS):
+                raise Http404
             try:
                 return view(request, member, **arguments)  # type: ignore[call-arg]
             except Refusal as refusal:
@@ -49,6 +53,16 @@ def require_role(role: Role) -> Callable[[MemberView[P]], Callable[..., HttpResp
         return checked
 
     return decorate
+
+
+def split_by_task(*, slots: View, links: View) -> View:
+    """Serve one address with a view for each task."""
+
+    def choose(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
+        view = links if find_member(request.user, name).evaluation.is_linking else slots
+        return view(request, name, **arguments)
+
+    return choose
 
 
 def expose_member(request: HttpRequest) -> dict[str, object]:

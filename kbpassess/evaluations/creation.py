@@ -5,9 +5,10 @@ from django.db import transaction
 
 from kbpassess.accounts.models import User
 from kbpassess.errors import Refusal
-from kbpassess.evaluations.models import Evaluation, Role
+from kbpassess.evaluations.models import Evaluation, Role, TaskType
 
 _DEFAULT_GUIDELINES = Path(__file__).with_name("default_guidelines.md")
+_LINK_GUIDELINES = Path(__file__).with_name("default_link_guidelines.md")
 
 
 def may_create_evaluations(user: User) -> bool:
@@ -26,3 +27,11 @@ def create_evaluation(*, name: str, title: str = "", admin: User | None = None) 
     if admin:
         evaluation.members.create(user=admin, role=Role.ADMIN)
     return evaluation
+
+
+def set_task(evaluation: Evaluation, task: TaskType) -> None:
+    """Fix what an empty evaluation is for. Guidelines that nobody has edited become that task's default."""
+    evaluation.task = task
+    evaluation.save(update_fields=["task"])
+    if evaluation.is_linking and not evaluation.guidelines.filter(version__gt=1).exists():
+        evaluation.guidelines.update(text=_LINK_GUIDELINES.read_text(encoding="utf-8"))

@@ -5,8 +5,14 @@ from django.core.validators import RegexValidator
 from django.db import connection, models, transaction
 
 from kbpassess.accounts.models import User
+from kbpassess.bases.models import Base
 from validation import records, slots
 from validation.layouts import LAYOUTS, Layout
+
+
+class TaskType(models.TextChoices):
+    SLOTS = "slots", "slot filling"
+    LINKS = "links", "entity linking"
 
 
 class Evaluation(models.Model):
@@ -19,6 +25,8 @@ class Evaluation(models.Model):
         help_text="Short, without spaces. It appears in addresses and commands.",
     )
     title = models.CharField(max_length=120, blank=True, help_text="What people see. Optional.")
+    task = models.CharField(max_length=10, choices=TaskType, blank=True, help_text="Empty until an upload shows it.")
+    base = models.ForeignKey(Base, models.PROTECT, null=True, blank=True, related_name="evaluations")
     year = models.PositiveSmallIntegerField(null=True, help_text="The TAC layout, taken from the first run or key.")
     show_confidence = models.BooleanField(
         "Show assessors the validator's confidence",
@@ -35,6 +43,10 @@ class Evaluation(models.Model):
 
     def __str__(self) -> str:
         return self.title or self.name
+
+    @property
+    def is_linking(self) -> bool:
+        return self.task == TaskType.LINKS
 
     @property
     def layout(self) -> Layout:

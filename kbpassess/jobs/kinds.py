@@ -12,11 +12,16 @@ class Lane(StrEnum):
 
 
 class Kind(NamedTuple):
-    """`function` is called with the evaluation, a progress callback and the job's arguments. It may run twice."""
+    """`function` is called with the evaluation, a progress callback and the job's arguments. It may run twice.
+
+    Jobs of a `side_by_side` kind are parts of one piece of work: they need not wait for one another, and are shown,
+    cancelled and retried together.
+    """
 
     label: str
     lane: Lane
     function: str
+    side_by_side: bool = False
 
 
 KINDS = {
@@ -27,4 +32,9 @@ KINDS = {
     "estimate": Kind("Estimate what is left", Lane.LONG, "kbpassess.audits.estimating.update_estimates"),
     "replay": Kind("Replay the pool", Lane.LONG, "kbpassess.replays.replaying.replay_pool"),
     "validate": Kind("Validate the runs", Lane.LONG, "kbpassess.replays.validating.validate_runs"),
+    "link": Kind("Prepare to link", Lane.LONG, "kbpassess.links.chunks.plan_chunks"),
+    "link-chunk": Kind("Link the mentions", Lane.LONG, "kbpassess.links.chunks.link_chunk", side_by_side=True),
+    "train-linker": Kind("Train the linker", Lane.LONG, "kbpassess.links.training.retrain_linker"),
+    "diagnose-links": Kind("Diagnose the linker", Lane.LONG, "kbpassess.links.diagnosing.diagnose_linker"),
+    "score-links": Kind("Score the links", Lane.QUICK, "kbpassess.links.scores.update_scores"),
 }

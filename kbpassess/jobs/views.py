@@ -8,19 +8,19 @@ from kbpassess.jobs.queue import cancel_job, retry_job
 from kbpassess.paging import paginate
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def list_jobs(request: HttpRequest, member: Membership) -> HttpResponse:
     return render(request, "jobs/list.html", {"page": paginate(request, member.evaluation.jobs.order_by("-pk"))})
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def cancel(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     cancel_job(get_object_or_404(member.evaluation.jobs, pk=pk))
     return redirect("jobs", member.evaluation.name)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def retry(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     retry_job(get_object_or_404(member.evaluation.jobs, pk=pk))

@@ -26,7 +26,7 @@ class RunForm(forms.Form):
     withdrawn = forms.BooleanField(required=False)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def list_files(request: HttpRequest, member: Membership) -> HttpResponse:
     evaluation = member.evaluation
     context = {
@@ -40,7 +40,7 @@ def list_files(request: HttpRequest, member: Membership) -> HttpResponse:
     return render(request, "uploads/files.html", context)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def upload_files(request: HttpRequest, member: Membership) -> HttpResponse:
     form, files = UploadForm(request.POST), request.FILES.getlist("files")
@@ -53,7 +53,7 @@ def upload_files(request: HttpRequest, member: Membership) -> HttpResponse:
     return redirect("upload", member.evaluation.name, upload.pk)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def show_upload(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     upload = get_object_or_404(member.evaluation.uploads.select_related("job", "user"), pk=pk)
     ranking = member.evaluation.jobs.filter(kind="rank", state__in=Job.UNFINISHED).order_by("pk").first()
@@ -61,7 +61,7 @@ def show_upload(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
     return render(request, "uploads/report.html", {"upload": upload, "working": working})
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def edit_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     run = get_object_or_404(member.evaluation.runs, pk=pk, state__in=Run.LISTED)

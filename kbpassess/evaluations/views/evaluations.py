@@ -29,7 +29,7 @@ def add_evaluation(request: HttpRequest) -> HttpResponse:
     return render(request, "evaluations/add.html", {"form": form})
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def edit_settings(request: HttpRequest, member: Membership) -> HttpResponse:
     form = SettingsForm(request.POST or None, instance=member.evaluation)
     if form.is_valid():

@@ -9,7 +9,7 @@ from kbpassess.evaluations.guidelines import list_changes, render_guidelines, re
 from kbpassess.evaluations.models import Membership, Role
 
 
-@require_role(Role.ASSESSOR)
+@require_role(Role.ASSESSOR, task=None)
 def show_guidelines(request: HttpRequest, member: Membership, version: int | None = None) -> HttpResponse:
     versions = member.evaluation.guidelines.select_related("author")
     guideline = get_object_or_404(versions, version=version) if version else versions.latest("version")
@@ -23,7 +23,7 @@ def show_guidelines(request: HttpRequest, member: Membership, version: int | Non
     return render(request, "evaluations/guidelines.html", context)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def edit_guidelines(request: HttpRequest, member: Membership) -> HttpResponse:
     latest = member.evaluation.guidelines.latest("version")
     form = GuidelineForm(request.POST or None, initial={"text": latest.text, "based_on": latest.version})

@@ -14,7 +14,7 @@ from kbpassess.evaluations.forms import AccountForm, InvitationForm, RoleForm
 from kbpassess.evaluations.models import Membership, Role
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def list_people(request: HttpRequest, member: Membership) -> HttpResponse:
     evaluation = member.evaluation
     form = InvitationForm(request.POST or None)
@@ -30,7 +30,7 @@ def list_people(request: HttpRequest, member: Membership) -> HttpResponse:
     return render(request, "evaluations/people.html", context)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def change_role(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     user = get_object_or_404(member.evaluation.members, pk=pk).user
@@ -42,7 +42,7 @@ def change_role(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
     return redirect("overview" if user == member.user else "people", member.evaluation.name)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def remove_person(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     leaver = get_object_or_404(member.evaluation.members, pk=pk)
@@ -51,7 +51,7 @@ def remove_person(request: HttpRequest, member: Membership, pk: int) -> HttpResp
     return redirect("home") if leaver.user == member.user else redirect("people", member.evaluation.name)
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def reset_password(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     user = get_object_or_404(member.evaluation.members, pk=pk).user
@@ -62,7 +62,7 @@ def reset_password(request: HttpRequest, member: Membership, pk: int) -> HttpRes
     return _offer_link(request, member, make_password_path(user), f"This link sets a new password for {user.username}.")
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 @require_POST
 def revoke_invitation(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     member.evaluation.invitations.filter(pk=pk).delete()

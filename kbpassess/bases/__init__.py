@@ -1,0 +1,1 @@
+"""Knowledge bases. Each is indexed once, on disk, and serves any number of evaluations."""
