@@ -63,7 +63,10 @@ class KnowledgeBase:
         found: dict[str, Profile] = {}
         for query in queries:
             if len(found) < limit:
-                hits = [profile for profile, _ in self.find(query, 2 * limit, by_popularity=True)]
+                hits = [
+                    profile
+                    for profile, _ in self.find(Query.const_score_query(query, 1), 2 * limit, by_popularity=True)
+                ]
                 hits.sort(key=lambda hit: (hit.title != text.strip(), hit.key != key, not hit.key.startswith(key)))
                 found |= {hit.id: hit for hit in hits}
         return [profile.entry for profile in found.values()][:limit]

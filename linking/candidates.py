@@ -1,0 +1,121 @@
+"""Finds the entries that a mention may refer to.
+
+The CEA paper (section 2.4) takes every entry that matches, which can be 460,000. Here the index ranks the matches by
+popularity and by their words in common with the document, and only the best of each source are kept.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+from tantivy import Query
+
+from linking.base.index import KnowledgeBase
+from linking.base.profiles import Profile, list_initials
+from linking.context import Context
+from linking.names import make_key
+from linking.places import identify_country, name_country
+from linking.records import Variant
+
+ORIGINS = {
+    "name": "has this name",
+    "alias": "is also called this",
+    "inclusion": "has a name that contains it",
+    "edit distance": "is spelled almost alike",
+    "initials": "has these initials",
+    "adjective": "is the country that it stands for",
+    "given": "is called this in its own text",
+    "variant": "has the fuller name",
+}
+"""Why an entry is a candidate. The first four are the paper's, and the next two come from its error analysis."""
+
+MOST_CANDIDATES = 40
+_MOST_WORDS = 10
+
+
+class Candidate(NamedTuple):
+    """`origins` is empty for one that only shares some words. `score` is the index's, as a share of its best hit's."""
+
+    profile: Profile
+    origins: frozenset[str]
+    score: float
+
+
+class _Forms(NamedTuple):
+    key: str
+    variants: list[str]
+    countries: list[str]
+    letters: str
+
+
+def find_candidates(context: Context, variants: Sequence[Variant], voted: Iterable[str] = ()) -> list[Candidate]:
+    """Return at most `MOST_CANDIDATES` entries, and those that other systems `voted` for."""
+    base, forms = context.reading.base, _list_forms(context, variants)
+    found: dict[str, tuple[Profile, float]] = {}
+    for query, limit, by_popularity in _plan_searches(context, forms) if forms.key else []:
+        hits = base.find(query, limit, by_popularity=by_popularity)
+        for profile, score in hits[: MOST_CANDIDATES - len(found)]:
+            found.setdefault(profile.id, (profile, score / (hits[0][1] or 1)))
+    for profile in filter(None, map(base.find_profile, voted)):
+        found.setdefault(profile.id, (profile, 0.0))
+    return [Candidate(profile, _find_origins(profile, forms), score) for profile, score in found.values()]
+
+
+def _list_forms(context: Context, variants: Sequence[Variant]) -> _Forms:
+    name, letters = context.mention.name, context.key.replace(" ", "")
+    country = identify_country(name) or identify_country(name.removesuffix("s"))
+    countries = [key for key in map(make_key, name_country(country)[:3]) if key != context.key]
+    is_acronym = 1 < len(letters) < 8 and sum(map(str.isupper, name)) >= max(2, len(letters) - 1)
+    return _Forms(
+        context.key, [make_key(variant.name) for variant in variants], countries, letters if is_acronym else ""
+    )
+
+
+def _plan_searches(context: Context, forms: _Forms) -> Iterable[tuple[Query, int, bool]]:
+    base, key = context.reading.base, forms.key
+    near = sorted((term for term in context.close if base.rarity(term) > 0.25), key=lambda term: -context.close[term])[
+        :4
+    ]
+    hints = [term for term in dict.fromkeys([*context.reading.topic, *near]) if term not in context.terms]
+    liking = [base.match(field, term) for term in hints for field in ("title", "text")]
+    words = key.split()[:_MOST_WORDS]
+
+    exact = base.either(base.match("key", form) for form in (key, *forms.variants, *forms.countries))
+    yield base.require([exact], liking), 8, False
+    yield exact, 4, True
+    if forms.letters:
+        yield base.require([base.match("initials", forms.letters)], liking), 4, True
+    for name in [key, *forms.countries[:1]]:
+        including = base.require(base.match("words", word) for word in name.split()[:_MOST_WORDS])
+        titled = [base.match("title", term, 2) for term in sorted(context.terms)]
+        yield base.require([including], [*liking, *titled]), 7 if name == key else 2, False
+        yield base.require([including], liking), 5 if name == key else 2, True
+    if not base.count("key", key):
+        yield from _plan_rescue(base, context, words, liking)
+
+
+def _plan_rescue(
+    base: KnowledgeBase, context: Context, words: list[str], liking: list[Query]
+) -> Iterable[tuple[Query, int, bool]]:
+    """No entry has the name, so try near spellings, parts of it, its stems, and entries whose text has it."""
+    yield base.resemble(context.key), 2, True
+    parts = {" ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])}
+    yield base.either(base.match("key", part, len(part)) for part in sorted(parts)), 2, True
+    stems = [base.match("title", term) for term in sorted(context.terms)[:_MOST_WORDS]]
+    yield base.either(stems, max(1, len(stems) - 1)), 3, False
+    yield base.require([base.quote(context.mention.name)], liking), 2, False
+
+
+def _find_origins(profile: Profile, forms: _Forms) -> frozenset[str]:
+    key, keys = forms.key, profile.keys
+    holds = {
+        "name": key == profile.key,
+        "alias": key in keys["alias"] or key in keys["short"],
+        "inclusion": any(f" {key} " in f" {other} " and key != other for other in profile.all_keys),
+        "edit distance": 0 < Levenshtein.distance(key, profile.key, score_cutoff=2) <= 2,
+        "initials": bool(forms.letters) and forms.letters in list_initials(profile.name),
+        "adjective": profile.key in forms.countries,
+        "given": key in keys["given"] and key != profile.key,
+        "variant": not profile.all_keys.isdisjoint(forms.variants),
+    }
+    return frozenset(origin for origin, held in holds.items() if held)

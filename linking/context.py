@@ -1,0 +1,62 @@
+"""A mention's document, read in the knowledge base's vector space."""
+
+import re
+from functools import cached_property
+
+from linking.base.index import KnowledgeBase
+from linking.base.profiles import Vector, weigh_terms
+from linking.base.schema import ANALYSER
+from linking.names import make_key
+from linking.records import Mention
+from linking.reformulation import list_names, locate
+
+_TAG = re.compile(r"<[^<>]{1,300}>")
+_TOKEN = re.compile(r"['’]s\b|\w+|[^\w\s]")
+_NEAR, _CLOSE = 300, 60
+_LONGEST = 50_000
+"""Of a longer document only this much is read: the opening for its topic, and each mention's surroundings."""
+
+
+class Reading:
+    """One document. Tags are blanked, which keeps every offset."""
+
+    def __init__(self, base: KnowledgeBase, text: str) -> None:
+        self.base = base
+        self.text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
+        self.opening = self.text[:_LONGEST]
+        self.vector = self.weigh(self.opening)
+        self.names = set(list_names(self.opening).keys.values())
+        self.name_vector = self.weigh(" ".join(list_names(self.opening).counts))
+        self.lower_words = {word for word in _TOKEN.findall(self.opening) if word.islower()}
+
+    def weigh(self, text: str) -> Vector:
+        return weigh_terms(ANALYSER.analyze(text), self.base.rarity)
+
+    @cached_property
+    def topic(self) -> list[str]:
+        """The terms that best say what it is about. One that few entries have would match by accident."""
+        common = [term for term in self.vector if self.base.rarity(term) < 0.75 and not term.isdigit()]
+        return sorted(common, key=lambda term: -self.vector[term])[:10]
+
+
+class Context:
+    """A mention in its document. The vectors leave out the name's own terms, which every candidate has."""
+
+    def __init__(self, reading: Reading, mention: Mention) -> None:
+        self.reading, self.mention = reading, mention
+        self.key, self.terms = make_key(mention.name), set(ANALYSER.analyze(mention.name))
+        self.span = locate(mention, reading.text)
+        start, stop = self.span or (0, 0)
+        before, after = (
+            (reading.text[max(start - _NEAR, 0) : start], reading.text[stop : stop + _NEAR]) if self.span else ("", "")
+        )
+        self.before, self.after = _TOKEN.findall(before[-_CLOSE:])[::-1], _TOKEN.findall(after[:_CLOSE])
+        self.document = self._omit_name(reading.vector)
+        self.near = self._omit_name(reading.weigh(f"{before} {after}"))
+        self.close = self._omit_name(reading.weigh(f"{before[-_CLOSE:]} {after[:_CLOSE]}"))
+
+    def _omit_name(self, vector: Vector) -> Vector:
+        kept = dict(vector)
+        for term in self.terms:
+            kept.pop(term, None)
+        return kept
