@@ -10,6 +10,7 @@ class Recipe(NamedTuple):
     hint: str
     method: str
     is_collaborative: bool = False
+    filters_types: bool = False
 
 
 DEFAULT = "joint"
