@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from kbpassess.cli.terminal import EXISTING, warn
+from kbpassess.errors import Refusal
 
 if TYPE_CHECKING:
+    from kbpassess.formats.links import LinkingSet
     from validation.scoring import Score
 
 
@@ -21,17 +24,54 @@ if TYPE_CHECKING:
 @click.option("--anydoc", is_flag=True, help="Match fillers whatever their documents and offsets.")
 @click.option("--nocase", is_flag=True, help="Match fillers whatever their letter case.")
 @click.option("--ignoreoffsets", is_flag=True, help="Match documents, but not offsets within them.")
-def score(folder: Path, key_path: Path | None, anydoc: bool, nocase: bool, ignoreoffsets: bool) -> None:
-    """Score the runs in FOLDER by the official rules of their year.
+@click.option(
+    "--run", "run_paths", type=EXISTING, multiple=True, metavar="FILE", help="Linking: score this run too. Repeatable."
+)
+def score(folder: Path, key_path: Path | None, run_paths: tuple[Path, ...], **leniency: bool) -> None:
+    """Score the runs in FOLDER by the official rules of their task and year.
 
-    FOLDER is an evaluation folder, or a zip or tgz of one. Precision, recall and F1 go to standard output as TSV.
+    FOLDER is an evaluation folder, or a zip or tgz of one. Precision, recall and F1 go to standard output as TSV:
+    a row for each run in slot filling, and for each run, part and measure in entity linking.
     """
-    from kbpassess.formats.collection import read_collection
+    from kbpassess.formats.collection import LinkingFolder, read_collection
+    from kbpassess.formats.links import read_linking
     from validation.scoring import Leniency
 
-    collection = read_collection(folder, key_path=key_path, without_documents=True, warn=warn)
-    scorer = collection.build_scorer(Leniency(anydoc=anydoc, nocase=nocase, ignoreoffsets=ignoreoffsets))
-    _print_scores({run.name: scorer.score(line.response for line in run.lines) for run in collection.runs})
+    if not run_paths:
+        with suppress(LinkingFolder):
+            collection = read_collection(folder, key_path=key_path, without_documents=True, warn=warn)
+            scorer = collection.build_scorer(Leniency(**leniency))
+            _print_scores({run.name: scorer.score(line.response for line in run.lines) for run in collection.runs})
+            return
+    if flags := [name for name, given in leniency.items() if given]:
+        raise Refusal(f"--{flags[0]} is for slot filling, and cannot be used in scoring links.")
+    linking_set = read_linking(
+        folder,
+        needs_gold=True,
+        needs_queries=False,
+        gold_path=key_path,
+        run_paths=run_paths,
+        without_documents=True,
+        warn=warn,
+    )
+    if not linking_set.runs:
+        raise Refusal(f"{folder} holds no runs. Put one file for each in runs/, or give --run FILE.")
+    _print_link_scores(linking_set)
+
+
+def _print_link_scores(linking_set: LinkingSet) -> None:
+    from linking.measures import break_down, is_typed
+
+    gold, mentions = linking_set.gold, linking_set.mentions
+    click.echo("run\tpart\tmeasure\tprecision\trecall\tf1")
+    for run in sorted(linking_set.runs, key=lambda run: run.name):
+        for part, scores in break_down(run.links, gold, mentions, found=linking_set.found).items():
+            for name, result in scores.items():
+                click.echo(f"{run.name}\t{part}\t{name}\t{result.precision:.8f}\t{result.recall:.8f}\t{result.f1:.8f}")
+    if untyped := sum(not is_typed(link) for link in gold.values()):
+        warn(f"Gold links without a type: {untyped:,} of {len(gold):,}. The typed measures leave them out.")
+    if not mentions:
+        warn("There are no queries, so entity_match takes each mention for a document of its own.")
 
 
 def _print_scores(scores: dict[str, Score]) -> None:

@@ -117,7 +117,7 @@ def _check_provenance(response: Response, documents: Mapping[str, str]) -> Itera
         yield message, "Check that this is the version of the document that the run read."
     elif filler_spans and not _NORMALISED_DATE.fullmatch(response.filler):
         texts = [_cut(span, documents) for span in filler_spans]
-        if _flatten(response.filler) not in map(_flatten, texts):
+        if flatten(response.filler) not in map(flatten, texts):
             yield f"The filler is {quote(response.filler)}, but its offsets point at {quote(texts[0])}.", _CHECK_OFFSETS
 
 
@@ -125,7 +125,7 @@ def _cut(span: Span, documents: Mapping[str, str]) -> str:
     return documents[span.docid][span.beg : span.end + 1]
 
 
-def _flatten(text: str) -> str:
+def flatten(text: str) -> str:
     """A run cannot repeat a line break, and may have expanded `&amp;`. Neither is a difference worth a warning."""
     return " ".join(html.unescape(text).split())
 

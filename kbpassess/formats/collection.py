@@ -17,6 +17,10 @@ from validation.slots import scorer_slots, tac_slots
 Warn = Callable[[str], None]
 
 
+class LinkingFolder(Refusal):
+    """The folder is sound, but of the other task."""
+
+
 def read_collection(
     folder: Path,
     *,
@@ -39,16 +43,22 @@ def read_collection(
     queries = {query.id: query for query in contents.queries}
     for part in [contents] if judged is contents else [contents, judged]:
         check_contents(part, queries=queries, slots=slots, documents={}, pairs=pairs)
-        _pass_on_warnings(part.report, warn)
+        pass_on_warnings(part.report, warn)
     return Collection(LAYOUTS[year], slots, pairs, queries, contents.documents, contents.runs, judged.key)
 
 
 def _read(path: Path, *, year: int | None, without_key: bool, without_documents: bool) -> Contents:
     contents = read_folder(path, year=year, without_key=without_key, without_documents=without_documents)
+    refuse_errors(path, contents)
+    if contents.is_linking:
+        raise LinkingFolder(f"{path} is for entity linking, and this command is for slot filling.")
+    return contents
+
+
+def refuse_errors(path: Path, contents: Contents) -> None:
     if contents.report.failed:
         errors = [str(problem) for problem in contents.report.problems if problem.severity is Severity.ERROR]
         raise Refusal("\n".join([f"{path} cannot be read.", *errors]))
-    return contents
 
 
 def _choose_pairs(contents: Contents, judged: Contents, year: int, warn: Warn) -> list[Pair]:
@@ -63,7 +73,7 @@ def _choose_pairs(contents: Contents, judged: Contents, year: int, warn: Warn) -
     return sorted(answered | {row.response.pair for row in judged.key})
 
 
-def _pass_on_warnings(report: Report, warn: Warn) -> None:
+def pass_on_warnings(report: Report, warn: Warn) -> None:
     for severity in (Severity.WARNING, Severity.NOTE):
         for problem, count in report.summarise(severity):
             warn(f"{problem} ({count - 1:,} more like this.)" if count > 1 else str(problem))

@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from kbpassess.formats.bases import BaseFiles
+from kbpassess.formats.link_rows import LinkFile
 from kbpassess.formats.problems import Origin, Report
+from linking.records import Link, LinkRun, Mention
 from validation.records import KeyRow, Pair, Query, Run
 
 
@@ -11,7 +14,8 @@ class Contents:
     """Use the data only if `report.failed` is false: otherwise it lacks whatever could not be read.
 
     `year` is None until a run or a key shows the layout, and `pairs` is None without a `slots.txt`.
-    `known` lists fillers that the reference knowledge base already holds.
+    `known` lists fillers that the reference knowledge base already holds. `links` are the gold links, and
+    `found_mentions` those that runs of 2014 found by themselves and that are no query's.
     """
 
     year: int | None = None
@@ -21,6 +25,11 @@ class Contents:
     key: list[KeyRow] = field(default_factory=list)
     pairs: list[Pair] | None = None
     known: list[tuple[Pair, str]] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    links: dict[str, Link] = field(default_factory=dict)
+    link_runs: list[LinkRun] = field(default_factory=list)
+    found_mentions: dict[str, Mention] = field(default_factory=dict)
+    base: BaseFiles | None = None
     report: Report = field(default_factory=Report)
 
     # Where it all came from, for later warnings. Each list of lines or origins runs parallel to the data's own.
@@ -31,3 +40,11 @@ class Contents:
     query_origins: list[Origin] = field(default_factory=list)
     pair_origins: list[Origin] = field(default_factory=list)
     known_origins: list[Origin] = field(default_factory=list)
+    mention_origins: dict[str, Origin] = field(default_factory=dict)
+    link_origins: dict[str, Origin] = field(default_factory=dict)
+    link_run_files: dict[str, LinkFile] = field(default_factory=dict)
+
+    @property
+    def is_linking(self) -> bool:
+        """False for slot filling, and for documents alone, which could serve either task."""
+        return bool(self.mentions or self.links or self.link_runs or self.base)

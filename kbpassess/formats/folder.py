@@ -1,14 +1,16 @@
 """Reading an evaluation folder, an archive of one, or files picked one by one."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from kbpassess.formats import limits
+from kbpassess.formats.bases import BaseFiles, find_base
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.documents import read_documents
 from kbpassess.formats.keys import KeyFile, read_key
-from kbpassess.formats.kinds import Kind, recognise_content, recognise_name
+from kbpassess.formats.kinds import LINKING, SLOT_FILLING, Kind, recognise_content, recognise_name, settle_task
+from kbpassess.formats.link_parts import LinkParts
 from kbpassess.formats.pairs import read_known, read_pairs
 from kbpassess.formats.problems import BadInputError, Origin, Report, quote
 from kbpassess.formats.queries import read_queries
@@ -20,7 +22,7 @@ from validation.records import KeyRow, Pair, Query, Run, Verdict
 
 __all__ = ["Contents", "read_folder"]
 
-_EXPECTED = "Give TAC slot-filling queries, source documents, runs or a key."
+_EXPECTED = "Give TAC queries, source documents, runs, a key, gold links or a knowledge base."
 
 
 def read_folder(
@@ -29,28 +31,34 @@ def read_folder(
     year: int | None = None,
     without_key: bool = False,
     without_documents: bool = False,
+    extras: Iterable[tuple[Path, Kind]] = (),
     progress: Callable[[float, str], None] = lambda share, file: None,
 ) -> Contents:
     """Read everything at `path`. Bad input never raises: it goes into the report.
 
     `year` is the layout that the evaluation already has. `progress` is told the share done and the file now being read.
+    `extras` are files from elsewhere, of a known kind. A knowledge base is found, but not read.
     """
-    unwanted = {kind for kind, off in ((Kind.KEY, without_key), (Kind.DOCUMENTS, without_documents)) if off}
-    collector = _Collector(unwanted)
+    optional = {Kind.KEY: without_key, Kind.LINKS: without_key, Kind.DOCUMENTS: without_documents}
+    collector = _Collector({kind for kind, off in optional.items() if off}, find_base(path))
     for source in read_sources(path, collector.report, wanted=collector.wants):
         progress(source.progress, source.name)
         collector.add(source)
+    for extra, kind in extras:
+        for source in read_sources(extra, collector.report, wanted=lambda name: True):
+            collector.add(source, kind)
     return collector.finish(path.name or str(path), year)
 
 
 class _Collector:
     """Reads files in any order, and then settles what depends on all of them: the year and the names of runs."""
 
-    def __init__(self, unwanted: set[Kind]) -> None:
-        self._contents = Contents()
+    def __init__(self, unwanted: set[Kind], base: BaseFiles | None) -> None:
+        self._contents = Contents(base=base)
         self.report = self._contents.report
         self._unwanted = unwanted
-        self._found = False
+        self._first_files: dict[Kind, str] = {}
+        self._links = LinkParts(self._contents)
         self._unrelated: list[str] = []
         self._queries: dict[str, Query] = {}
         self._pairs: dict[Pair, Origin] = {}
@@ -63,22 +71,29 @@ class _Collector:
             Kind.KEY: lambda text, file: self._keys.append(read_key(split_lines(text), file, self.report)),
             Kind.PAIRS: self._add_pairs,
             Kind.KNOWN: self._add_known,
+            Kind.MENTIONS: self._links.add_mentions,
+            Kind.LINKS: self._links.add_gold,
+            Kind.LINK_RUN: self._links.add_run,
         }
 
     def wants(self, name: str) -> bool:
         kind = recognise_name(name)
+        if kind is Kind.BASE or (self._contents.base and self._contents.base.holds(name)):
+            return False
         if kind is Kind.UNRELATED:
             self._unrelated.append(name)
         return kind is not Kind.UNRELATED and kind not in self._unwanted
 
-    def add(self, source: Source) -> None:
+    def add(self, source: Source, given: Kind | None = None) -> None:
         try:
-            kind = recognise_name(source.name) or recognise_content(source.name, source.data)
+            kind = given or recognise_name(source.name) or recognise_content(source.name, source.data)
             if kind is Kind.UNRELATED:
                 self._unrelated.append(source.name)
-            elif kind not in self._unwanted:
-                self._found = True
-                self._readers[kind](decode(source.data), source.name)
+            elif given or kind not in self._unwanted:
+                text = decode(source.data)
+                kind = settle_task(kind, text)
+                self._first_files.setdefault(kind, source.name)
+                self._readers[kind](text, source.name)
         except BadInputError as error:
             self.report.error(source.name, error.line, error.message, error.remedy)
 
@@ -93,13 +108,29 @@ class _Collector:
         contents.key_origins = [Origin(key.file, number) for key in self._keys for number, _ in key.rows]
         _name_runs(self._runs, contents)
         _warn_of_duplicates(contents)
+        self._links.finish()
+        self._keep_tasks_apart()
 
-        complain = self.report.note if self._found else self.report.error
+        found = bool(self._first_files or contents.base)
+        complain = self.report.note if found else self.report.error
         for file in self._unrelated:
             complain(file, None, "This is not a file of an evaluation, so it was passed over.", _EXPECTED)
-        if not self._found and not self.report.failed:
+        if not found and not self.report.failed:
             self.report.error(name, None, "There is nothing to read here.", _EXPECTED)
         return contents
+
+    def _keep_tasks_apart(self) -> None:
+        slots, links = (
+            [f for kind, f in self._first_files.items() if kind in task] for task in (SLOT_FILLING, LINKING)
+        )
+        # A file too damaged to tell its task passes for slot filling. Its own error says more than this one would.
+        if slots and links and not self.report.failed:
+            message = f"The file is for entity linking, but {slots[0]} is for slot filling."
+            self.report.error(links[0], None, message, "Keep each task's files in an evaluation of their own.")
+        elif slots and not links and (base := self._contents.base):
+            message = "Slot filling uses no knowledge base, so it was passed over."
+            self.report.note(min(base.names), None, message, "List the fillers that it holds in known.tsv.")
+            self._contents.base = None
 
     def _add_queries(self, text: str, file: str) -> None:
         for line, query in read_queries(text, file, self.report):

@@ -4,10 +4,10 @@ import re
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from kbpassess.formats import keys, pairs, runs
-from kbpassess.formats.problems import BadInputError
+from kbpassess.formats import keys, link_rows, pairs, runs
+from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.tables import SAMPLE_LINES, explain_misfit, mentions_slot
-from kbpassess.formats.text import decode, split_lines
+from kbpassess.formats.text import Line, decode, split_lines
 
 
 class Kind(StrEnum):
@@ -17,21 +17,31 @@ class Kind(StrEnum):
     KEY = "key"
     PAIRS = "pairs"
     KNOWN = "known"
+    MENTIONS = "mentions"
+    LINKS = "links"
+    LINK_RUN = "link run"
+    BASE = "base"
     UNRELATED = "unrelated"
 
 
-_FOLDERS = {"runs": Kind.RUN, "key": Kind.KEY, "docs": Kind.DOCUMENTS, "kb": Kind.UNRELATED}
+SLOT_FILLING = frozenset({Kind.QUERIES, Kind.RUN, Kind.KEY, Kind.PAIRS, Kind.KNOWN})
+LINKING = frozenset({Kind.MENTIONS, Kind.LINKS, Kind.LINK_RUN})
+
+
+_FOLDERS = {"runs": Kind.RUN, "key": Kind.KEY, "docs": Kind.DOCUMENTS, "kb": Kind.BASE}
 _FILES = {
     "queries.xml": Kind.QUERIES,
     "docs.sgm": Kind.DOCUMENTS,
     "docs.jsonl": Kind.DOCUMENTS,
     "key.tsv": Kind.KEY,
+    "links.tab": Kind.LINKS,
     "slots.txt": Kind.PAIRS,
     "known.tsv": Kind.KNOWN,  # By name alone: its rows look like those of a run that was cut short.
 }
 _PROSE = re.compile(r"(?:readme|licen[cs]e|copying|changelog).*|.*\.md")
 # LDC's SF901:per:age, also after a file system or a browser has replaced or dropped the colons.
 _KEY_FILE = re.compile(r"\d[\W_]?(?:per|org|gpe)", re.IGNORECASE)
+_GOLD_FILE = re.compile(r"gold|truth|(?<![a-z])(?:key|links|answers)(?![a-z])")
 _DATA_SUFFIXES = frozenset({"", ".csv", ".jsonl", ".out", ".run", ".sgm", ".tab", ".tsv", ".txt", ".xml"})
 _UNREAD_SUFFIXES = {
     **dict.fromkeys((".ods", ".xls", ".xlsx"), ("a spreadsheet", "Save it as text with a TAB between columns.")),
@@ -42,7 +52,9 @@ _UNREAD_SUFFIXES = {
 }
 
 _SAMPLE_LENGTH = 100_000
+_LINKING_QUERIES = re.compile(r"\A\s*(?=<)(?s:.*?)<(?:\w+:)?kbpentlink[\s>/]")
 _MARKUP = (
+    (Kind.MENTIONS, _LINKING_QUERIES),
     (Kind.QUERIES, re.compile(r"<(?:kbpslotfill|query\s)")),
     (Kind.DOCUMENTS, re.compile(r'(?:^|>)[ \t]*<doc[\s>]|\A\s*\{.*"text"\s*:', re.IGNORECASE | re.MULTILINE)),
 )
@@ -57,9 +69,26 @@ def recognise_name(name: str) -> Kind | None:
     """Return the kind that a path declares. The innermost folder decides, so wrapping folders do not matter."""
     *folders, file = name.lower().removesuffix(".gz").split("/")
     kind = next((_FOLDERS[folder] for folder in reversed(folders) if folder in _FOLDERS), None)
-    if kind in (None, Kind.DOCUMENTS) and _PROSE.fullmatch(file):
+    if kind in (None, Kind.DOCUMENTS, Kind.BASE) and _PROSE.fullmatch(file):
         return Kind.UNRELATED
     return kind or _FILES.get(file)
+
+
+def settle_task(kind: Kind, text: str) -> Kind:
+    """Slot filling and linking give their queries, runs and keys the same names, so the content must tell which."""
+    sample = text[:_SAMPLE_LENGTH]
+    if kind in (Kind.QUERIES, Kind.RUN) and _LINKING_QUERIES.match(sample):
+        return Kind.MENTIONS
+    if kind in (Kind.RUN, Kind.KEY):
+        lines = split_lines(sample)[:SAMPLE_LINES]
+        slotted = _recognise_table(lines) or any(mentions_slot(line) for _, line in lines)
+        if not slotted and (link_rows.shows_links(lines) or link_rows.could_be_links(lines)):
+            return Kind.LINK_RUN if kind is Kind.RUN else Kind.LINKS
+    return kind
+
+
+def recognise_markup(sample: str) -> Kind | None:
+    return next((kind for kind, sign in _MARKUP if sign.search(sample)), None)
 
 
 def recognise_content(name: str, data: bytes) -> Kind:
@@ -80,19 +109,27 @@ def recognise_content(name: str, data: bytes) -> Kind:
             return Kind.KEY
         if suffix in _DATA_SUFFIXES:
             raise BadInputError("The file is empty.", "Copy it again, or leave it out.")
-    return _recognise_text(sample)
+    return _recognise_text(path.name, sample)
 
 
-def _recognise_text(sample: str) -> Kind:
+def _recognise_text(file: str, sample: str) -> Kind:
     lines = split_lines(sample)[:SAMPLE_LINES]
     # Rows come first, because a filler may hold a scrap of markup. Markup with a line that passes for a row is rarer.
-    if not sample.lstrip().startswith(("<", "{")):
-        for kind, tables in _TABLES:
-            if any(table.fits(line) for _, line in lines for table in tables):
-                return kind
-    for kind, sign in _MARKUP:
-        if sign.search(sample):
-            return kind
+    rows = [] if sample.lstrip().startswith(("<", "{")) else lines
+    if kind := _recognise_table(rows) or recognise_markup(sample):
+        return kind
     if damaged := next((line for line in lines if mentions_slot(line[1])), None):
         raise explain_misfit(damaged, "a run or a key", "Correct it if it is one, and otherwise leave the file out.")
-    return Kind.UNRELATED
+    return _tell_gold_from_run(file, rows) if link_rows.shows_links(rows) else Kind.UNRELATED
+
+
+def _recognise_table(lines: list[Line]) -> Kind | None:
+    return next((kind for kind, tables in _TABLES if any(t.fits(line) for _, line in lines for t in tables)), None)
+
+
+def _tell_gold_from_run(file: str, lines: list[Line]) -> Kind:
+    """A genre marks gold and a confidence marks a run. The short layouts are alike, which leaves the file's name."""
+    links = link_rows.read_links(lines, file, Report(), gold=False).links.values()
+    if any(link.confidence is not None for link in links):
+        return Kind.LINK_RUN
+    return Kind.LINKS if _GOLD_FILE.search(file) or any(link.genre for link in links) else Kind.LINK_RUN

@@ -9,6 +9,7 @@ TOTAL_BYTES = 2048 * MEGABYTE
 FILES = 200_000
 NESTING = 6  # Layers of zip, tar and gzip around a file. A tgz is two.
 LINES = 5_000_000
+ENTRY_LENGTH = 64 * MEGABYTE  # One entry of a knowledge base. The base as a whole is streamed, and has no limit.
 ID_LENGTH = 200
 FIELD_LENGTH = 10_000
 

@@ -74,7 +74,11 @@ class RunFile:
 
     @property
     def stem(self) -> str:
-        return _EXTENSIONS.sub("", PurePosixPath(self.file).name)
+        return strip_extensions(PurePosixPath(self.file).name)
+
+
+def strip_extensions(file: str) -> str:
+    return _EXTENSIONS.sub("", file)
 
 
 def read_run(lines: list[Line], file: str, report: Report) -> RunFile:

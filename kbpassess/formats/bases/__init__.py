@@ -1,0 +1,5 @@
+"""Knowledge bases in TAC's XML, JSON Lines or N-Triples, streamed in bounded memory."""
+
+from kbpassess.formats.bases.files import BaseFiles, find_base
+
+__all__ = ["BaseFiles", "find_base"]

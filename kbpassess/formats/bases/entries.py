@@ -1,0 +1,36 @@
+"""What every format of knowledge base asks of an entry."""
+
+import re
+
+from kbpassess.formats import limits
+from kbpassess.formats.link_rows import NIL_SPELLING
+from kbpassess.formats.problems import BadInputError, quote
+from linking.records import UNKNOWN_TYPE, is_nil
+
+_UNFIT = re.compile(r"[\s\x00-\x1f]")
+
+
+def check_entry(entry_id: str, name: str) -> None:
+    if not entry_id or not name:
+        raise BadInputError("The entry lacks its id or its name.", "Give every entry both.")
+    if is_nil(entry_id) or NIL_SPELLING.fullmatch(entry_id):
+        message = f"A link to the id {quote(entry_id)} would be taken for NIL."
+        raise BadInputError(message, "Give the entry an id that does not begin with NIL.")
+    if _UNFIT.search(entry_id):
+        message = f"The id {quote(entry_id)} holds white space, which a file of links cannot carry."
+        raise BadInputError(message, "Write _ in its place.")
+    if len(entry_id) > limits.ID_LENGTH or len(name) > limits.FIELD_LENGTH:
+        limits.check_lengths(ids=(entry_id,), fields=(name,))
+
+
+def clean_type(label: str) -> str:
+    """Return the type as files of links spell it, or nothing if it is unknown."""
+    label = "_".join(label.upper().split())
+    limits.check_lengths(ids=(label,))
+    return "" if label == UNKNOWN_TYPE else label
+
+
+def drop_qualifier(title: str) -> str:
+    """Turn "Dremmel (river)" into "Dremmel"."""
+    name, bracket, _ = title.rpartition(" (")
+    return name if name and bracket and title.endswith(")") else title
