@@ -95,3 +95,38 @@ def test_scoring_does_not_load_django(folder):
         "score(sys.argv[1:], standalone_mode=False); sys.exit('django' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", program, folder], cwd=Path(__file__).parents[2], check=True)
+
+
+@pytest.fixture
+def linking(tmp_path):
+    runs = tmp_path / "linking" / "runs"
+    runs.mkdir(parents=True)
+    (runs / "wren.tab").write_text("EL1\tE1\tPER\t0.9\nEL2\tE1\tPER\t0.4\n")
+    (runs.parent / "links.tab").write_text("EL1\tE1\tPER\nEL2\tNIL1\tUKN\n")
+    return runs.parent
+
+
+def test_a_linking_folder_is_scored_by_part_and_measure(linking, tmp_path):
+    (tmp_path / "mine.tsv").write_text("EL1\tE1\nEL2\tNIL\n")
+    result = run(linking, "--run", tmp_path / "mine.tsv")
+    rows = result.stdout.splitlines()
+    assert rows[:2] == ["run\tpart\tmeasure\tprecision\trecall\tf1", "mine\tall\tmicro_accuracy" + "\t1.00000000" * 3]
+    assert "wren\tall\tstrong_link_match\t0.50000000\t1.00000000\t0.66666667" in rows
+    assert "wren\tNIL\tmicro_accuracy" + "\t0.00000000" * 3 in rows
+    assert "Gold links without a type: 1 of 2" in result.stderr
+
+
+def test_another_key_replaces_the_gold_links(linking):
+    result = run(linking, "--key", linking / "runs" / "wren.tab")
+    assert "wren\tall\tmicro_accuracy" + "\t1.00000000" * 3 in result.stdout
+
+
+@pytest.mark.parametrize(
+    ("removed", "options", "expected"),
+    [("links.tab", [], "no gold links"), ("runs/wren.tab", [], "no runs"), ("none", ["--anydoc"], "for slot filling")],
+)
+def test_links_that_cannot_be_scored_are_refused(linking, removed, options, expected):
+    (linking / removed).unlink(missing_ok=True)
+    result = run(linking, *options)
+    assert result.exit_code == 1
+    assert expected in result.stderr

@@ -100,7 +100,12 @@ def test_unwanted_parts_are_not_read(read):
 
 @pytest.mark.parametrize(
     ("name", "content"),
-    [("README", RUN), ("scores.tsv", "run\tf1\nheron1\t0.5\n"), ("logo.png", b"\x89PNG\0\xff\x81"), ("kb/a.xml", "\0")],
+    [
+        ("README", RUN),
+        ("scores.tsv", "run\tf1\nheron1\t0.5\n"),
+        ("logo.png", b"\x89PNG\0\xff\x81"),
+        ("kb/README", "\0"),
+    ],
 )
 def test_an_unrelated_file_is_noted_unless_it_is_all_there_is(read, only_problem, name, content):
     assert only_problem(read({**FILES, name: content})).startswith(f"{name}: note:")

@@ -29,7 +29,7 @@ def test_a_repeated_query_is_read_once(read):
         (wrap(QUERY.replace("Q1", "Q:1")), ":2: error: The query id “Q:1” holds"),
         (wrap(QUERY.replace("PER", "SHIP")), ":2: error: Query Q1 has the entity type “SHIP”"),
         (wrap(QUERY, QUERY.replace("Bo", "Mo")), ":3: error: Two different queries"),
-        (wrap(QUERY).replace("kbpslotfill", "kbpentlink"), ":1: error: The file holds no slot-filling queries"),
+        (wrap(QUERY).replace("kbpslotfill", "questions"), ":1: error: The file holds no slot-filling queries"),
         ('<!DOCTYPE a [<!ENTITY b "Bo">]>' + wrap(QUERY.replace("Bo", "&b;")), ":1: error: The XML declares entities"),
         (wrap(QUERY.replace("<docid>", "<beg>four</beg><docid>")), ":2: warning: The offsets of query Q1"),
     ],

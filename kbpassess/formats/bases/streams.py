@@ -139,6 +139,6 @@ def _list_tar(member: Member) -> Iterator[sources.Entry]:
         for info in archive:
             if not info.isdir():
                 yield sources.Entry(info.name, partial(sources.open_tarred, archive, info))
-        # tarfile takes a cut between two members, or a damaged header, for the end. A true end has a second blank block.
+        # tarfile takes a cut between members, or a damaged header, for the end. A true end has a second blank block.
         if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
             raise EOFError("the archive is damaged or cut short")

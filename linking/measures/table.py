@@ -11,10 +11,8 @@ from operator import attrgetter
 from statistics import fmean
 from typing import NamedTuple
 
-from linking.agreement import Clusters, Score, compare_b_cubed, compare_ceaf, compare_sets
+from linking.measures.comparisons import Clusters, Score, compare_b_cubed, compare_ceaf, compare_sets
 from linking.records import UNKNOWN_TYPE, Link, Mention, is_nil
-
-__all__ = ["MEASURES", "Score", "break_down", "is_right", "is_typed", "measure", "score_b_cubed"]
 
 
 class _Row(NamedTuple):
