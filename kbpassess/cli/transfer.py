@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 @click.command("import")
 @click.argument("name")
 @click.argument("folder", type=click.Path(exists=True, resolve_path=True, path_type=Path))
-@click.option("--without-key", is_flag=True, help="Leave out the folder's key, to judge the pool afresh.")
+@click.option("--without-key", is_flag=True, help="Leave out the folder's key or gold links, to judge afresh.")
 def import_(name: str, folder: Path, without_key: bool) -> None:
-    """Create or extend evaluation NAME from FOLDER, and rank it."""
+    """Create or extend evaluation NAME from FOLDER, and rank or link it."""
     open_database()
     from kbpassess.evaluations.creation import create_evaluation
     from kbpassess.evaluations.models import Evaluation
@@ -37,23 +37,32 @@ def import_(name: str, folder: Path, without_key: bool) -> None:
         if existing is None:
             evaluation.delete()
         raise Refusal(reason)
-    tally = tally_pool(evaluation)
     click.echo("\n".join(upload.changes) or "These files were imported before, so nothing changed.")
-    click.echo(f"{name} has {count(tally.total, 'pooled response')}, {tally.unjudged:,} of them unjudged.")
+    if evaluation.is_linking:
+        _describe_links(evaluation)
+    else:
+        tally = tally_pool(evaluation)
+        click.echo(f"{name} has {count(tally.total, 'pooled response')}, {tally.unjudged:,} of them unjudged.")
 
 
 def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = False) -> "Upload":
-    """Run the import job and then the ranking that it asks for, in this process, with a progress bar."""
+    """Run the import job and then the ranking or linking that it asks for, in this process, with a progress bar."""
     from kbpassess.jobs.models import Job
     from kbpassess.jobs.runner import run_jobs_here
+    from kbpassess.links.summary import JOB_KINDS, find_working
     from kbpassess.uploads.receiving import queue_import
 
     upload = queue_import(evaluation, path, label=path.name, without_key=without_key)
     with show_progress() as watch:
         run_jobs_here(evaluation, watch=watch)
         run_jobs_here(evaluation, watch=watch)
-    if failed := evaluation.jobs.filter(kind="rank", state=Job.State.FAILED, pk__gt=upload.job_id or 0).first():
-        raise Refusal(f"The files were imported, but ranking failed: {failed.error}")
+        while find_working(evaluation):
+            run_jobs_here(evaluation, watch=watch)
+    evaluation.refresh_from_db()
+    followers = evaluation.jobs.filter(kind__in=["rank", *JOB_KINDS], pk__gt=upload.job_id or 0)
+    if failed := followers.filter(state=Job.State.FAILED).first():
+        work = "linking" if evaluation.is_linking else "ranking"
+        raise Refusal(f"The files were imported, but {work} failed: {failed.error}")
     return evaluation.uploads.get(pk=upload.pk)
 
 
@@ -61,14 +70,21 @@ def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = Fal
 @click.argument("name")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def export(name: str, folder: Path) -> None:
-    """Write the key.tsv and slots.txt of evaluation NAME into FOLDER."""
+    """Write the key of evaluation NAME into FOLDER.
+
+    That is key.tsv and slots.txt for slot filling, and links.tab, queries.xml and sources.tsv for linking.
+    """
     open_database()
+    evaluation = find_evaluation(name)
+    (_export_links if evaluation.is_linking else _export_key)(evaluation, folder)
+
+
+def _export_key(evaluation: "Evaluation", folder: Path) -> None:
     from kbpassess.reports.key import EXPORTS, list_scored_pairs
     from kbpassess.reports.summary import summarise_key
 
-    evaluation = find_evaluation(name)
     if not list_scored_pairs(evaluation):
-        raise Refusal(f"{name} has no runs and no key yet, so there is nothing to export.")
+        raise Refusal(f"{evaluation.name} has no runs and no key yet, so there is nothing to export.")
     folder.mkdir(parents=True, exist_ok=True)
     for file, write in EXPORTS.items():
         replace_file(folder / file, write(evaluation))
@@ -78,3 +94,30 @@ def export(name: str, folder: Path) -> None:
     click.echo(f"Awaiting the second pass: {count(summary.awaiting, 'kit')}.")
     for caution in summary.cautions:
         click.echo(caution)
+
+
+def _export_links(evaluation: "Evaluation", folder: Path) -> None:
+    from kbpassess.links.export import LINK_EXPORTS
+    from kbpassess.links.mentions import select_mentions
+
+    if not select_mentions(evaluation).exists():
+        raise Refusal(f"{evaluation.name} has no mentions yet, so there is nothing to export.")
+    folder.mkdir(parents=True, exist_ok=True)
+    for file, write in LINK_EXPORTS.items():
+        replace_file(folder / file, write(evaluation))
+    click.echo(f"Wrote {', '.join(LINK_EXPORTS)} to {folder}.")
+    _describe_links(evaluation)
+
+
+def _describe_links(evaluation: "Evaluation") -> None:
+    from kbpassess.links.summary import list_missing, tally_links
+
+    tally = tally_links(evaluation)
+    click.echo(
+        f"{evaluation.name} has {count(tally.total, 'mention')}: {tally.reviewed:,} decided by a person, "
+        f"{tally.imported:,} by gold links, {tally.proposed:,} only proposed and {tally.unlinked:,} not linked."
+    )
+    if tally.lacking:
+        click.echo(f"The knowledge base lacks the entry of {count(tally.lacking, 'decision')}.")
+    for sentence in list_missing(evaluation):
+        click.echo(sentence)

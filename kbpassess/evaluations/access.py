@@ -37,7 +37,7 @@ def require_role(role: Role, *, task: str | None = TaskType.SLOTS) -> Callable[[
     def decorate(view: MemberView[P]) -> View:
         @wraps(view)
         def checked(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
-            member = request.member = find_member(request.user, name)  # type: ignore[attr-defined]
+            member = _identify(request, name)
             if role == Role.ADMIN and not member.is_admin:
                 raise PermissionDenied
             if task not in (None, member.evaluation.task or TaskType.SLOTS):
@@ -59,8 +59,7 @@ def split_by_task(*, slots: View, links: View) -> View:
     """Serve one address with a view for each task."""
 
     def choose(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
-        view = links if find_member(request.user, name).evaluation.is_linking else slots
-        return view(request, name, **arguments)
+        return (links if _identify(request, name).evaluation.is_linking else slots)(request, name, **arguments)
 
     return choose
 
@@ -69,3 +68,9 @@ def expose_member(request: HttpRequest) -> dict[str, object]:
     """Give templates the `member` and `evaluation` that the access check found."""
     member = getattr(request, "member", None)
     return {"member": member, "evaluation": member.evaluation} if member else {}
+
+
+def _identify(request: HttpRequest, name: str) -> Membership:
+    member: Membership = getattr(request, "member", None) or find_member(request.user, name)
+    request.member = member  # type: ignore[attr-defined]
+    return member

@@ -29,8 +29,17 @@ def create_evaluation(*, name: str, title: str = "", admin: User | None = None) 
     return evaluation
 
 
-def set_task(evaluation: Evaluation, task: TaskType) -> None:
+def check_task(evaluation: Evaluation, task: TaskType) -> None:
+    evaluation.refresh_from_db(fields=["task"])
+    if evaluation.task not in ("", task):
+        raise Refusal(f"{evaluation} is for {evaluation.get_task_display()}, and this is for {task.label}.")
+
+
+def claim_task(evaluation: Evaluation, task: TaskType) -> None:
     """Fix what an empty evaluation is for. Guidelines that nobody has edited become that task's default."""
+    check_task(evaluation, task)
+    if evaluation.task:
+        return
     evaluation.task = task
     evaluation.save(update_fields=["task"])
     if evaluation.is_linking and not evaluation.guidelines.filter(version__gt=1).exists():

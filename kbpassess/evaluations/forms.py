@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
@@ -15,6 +17,11 @@ class SettingsForm(forms.ModelForm):
     class Meta:
         model = Evaluation
         fields = ["title", "show_confidence", "always_offer_known"]
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        if self.instance.is_linking:  # The other settings are about judging slots.
+            self.fields = {"title": self.fields["title"]}
 
 
 class InvitationForm(forms.ModelForm):

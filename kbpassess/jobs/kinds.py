@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Lane(StrEnum):
-    """A Celery queue. Within one evaluation, the jobs of a lane run one at a time, oldest first."""
+    """A Celery queue. Within one evaluation, the jobs of a lane run oldest first and, as a rule, one at a time."""
 
     LONG = "long"
     QUICK = "quick"

@@ -16,6 +16,7 @@ class Job(models.Model):
         CANCELLED = "cancelled"
 
     UNFINISHED = (State.QUEUED, State.RUNNING)
+    STOPPED = (State.FAILED, State.CANCELLED)
 
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="jobs")
     kind = models.CharField(max_length=20)
@@ -39,12 +40,16 @@ class Job(models.Model):
         return KINDS[self.kind].label
 
     @property
+    def is_part(self) -> bool:
+        return KINDS[self.kind].side_by_side
+
+    @property
     def is_unfinished(self) -> bool:
         return self.state in self.UNFINISHED
 
     @property
     def can_retry(self) -> bool:
-        return self.state in (self.State.FAILED, self.State.CANCELLED)
+        return self.state in self.STOPPED
 
     @property
     def is_overdue(self) -> bool:

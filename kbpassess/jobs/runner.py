@@ -74,7 +74,7 @@ def _claim(job_id: int) -> Job | None:
         return None
     with job.evaluation.lock():
         ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.QUEUED, pk__lt=job.pk)
-        if job.evaluation.jobs.filter(ahead, lane=job.lane).exists():
+        if _select_rivals(job).filter(ahead).exists():
             return None
         now = timezone.now()
         claimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
@@ -83,10 +83,16 @@ def _claim(job_id: int) -> Job | None:
         return Job.objects.select_related("evaluation").get(pk=job.pk) if claimed else None
 
 
+def _select_rivals(job: Job) -> QuerySet[Job]:
+    """Return the jobs that this one takes turns with."""
+    lane = job.evaluation.jobs.filter(lane=job.lane)
+    return lane.exclude(kind=job.kind) if job.is_part else lane
+
+
 def _finish(job: Job, ours: QuerySet[Job], result: dict[str, object]) -> None:
     with job.evaluation.lock():
         ours.update(finished_at=timezone.now(), **result)
-        lane = job.evaluation.jobs.filter(lane=job.lane)
+        lane = _select_rivals(job)
         # Messages for the jobs behind this one were dropped if they came while it ran.
         lane.filter(state=Job.State.QUEUED).update(sent_at=None)
         if not job.arguments:  # Routine jobs run thousands of times; the latest stands for them all.

@@ -4,13 +4,14 @@ from django.views.decorators.http import require_POST
 
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Membership, Role
-from kbpassess.jobs.queue import cancel_job, retry_job
+from kbpassess.jobs.queue import cancel_job, merge_parts, retry_job, select_listed_jobs
 from kbpassess.paging import paginate
 
 
 @require_role(Role.ADMIN, task=None)
 def list_jobs(request: HttpRequest, member: Membership) -> HttpResponse:
-    return render(request, "jobs/list.html", {"page": paginate(request, member.evaluation.jobs.order_by("-pk"))})
+    page = paginate(request, select_listed_jobs(member.evaluation))
+    return render(request, "jobs/list.html", {"page": page, "jobs": [merge_parts(job) for job in page]})
 
 
 @require_role(Role.ADMIN, task=None)

@@ -9,13 +9,19 @@ from kbpassess.links.mentions import select_mentions, select_reviewed
 from kbpassess.links.models import Linker
 
 
+def find_linker(evaluation: Evaluation) -> Linker:
+    from linking.methods.catalogue import DEFAULT
+
+    return Linker.objects.get_or_create(evaluation=evaluation, defaults={"method": DEFAULT})[0]
+
+
 def is_ready(evaluation: Evaluation) -> bool:
     return evaluation.base_id is not None and select_mentions(evaluation).exists()
 
 
 def request_linking(evaluation: Evaluation) -> None:
     """Link everything again, in the transaction that changed what the linker reads. Older chunks are dropped."""
-    Linker.objects.filter(evaluation=evaluation).update(version=F("version") + 1)
+    Linker.objects.filter(pk=find_linker(evaluation).pk).update(version=F("version") + 1)
     evaluation.jobs.filter(kind__in=["link-chunk", "diagnose-links"], state=Job.State.QUEUED).delete()
     if is_ready(evaluation):
         request_job(evaluation, "link")

@@ -33,6 +33,6 @@ def load_mentions(evaluation: Evaluation) -> list[records.Mention]:
 
 def find_mentions(evaluation: Evaluation, column: str, values: Iterable[str]) -> list[Mention]:
     """Return, in the order of their import, the mentions that have any of these values in the column."""
-    mentions = select_mentions(evaluation)
+    mentions = select_mentions(evaluation).select_related("suggestion")
     found = (mention for some in batch(set(values)) for mention in mentions.filter(**{f"{column}__in": some}))
     return sorted(found, key=lambda mention: mention.pk)

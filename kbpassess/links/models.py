@@ -8,6 +8,9 @@ from linking import records
 CLUSTER = "cluster"
 """The aspect of a mention that holds the name which the gold links give its NIL cluster."""
 
+UNLINKED = 4_000_000
+"""The place in the queue of a mention that has no proposal yet: behind all that have one."""
+
 FIRST_TRAINING = 50
 """How many mentions people decide before the linker first learns from them by itself."""
 
@@ -56,10 +59,12 @@ class LinkProposal(models.Model):
     votes = models.JSONField(default=dict, help_text="How many runs give each link. Every NIL counts as bare NIL.")
     forecast = models.JSONField(
         null=True,
-        help_text="The link, type and name proposed before a person decided it, by weights that had not learned it.",
+        help_text="The gist of the proposal made before a person decided it, by weights that had not learned it.",
     )
     variants = models.JSONField(default=list)
     choices = models.JSONField(default=list)
+
+    RECORD = ("link", "type", "confidence", "name", "variants", "choices")
 
     def to_record(self) -> records.Proposal:
         variants = tuple(records.Variant(*variant) for variant in self.variants)

@@ -12,7 +12,7 @@ from kbpassess.work.models import Authority
 from kbpassess.work.outcomes import VERDICT
 from linking import records
 from linking.names import fold
-from linking.records import NIL, UNKNOWN_TYPE, Link
+from linking.records import NIL, UNKNOWN_TYPE, Choice, Link, Proposal
 
 
 class Source(StrEnum):
@@ -63,6 +63,16 @@ def find_source(outcome: dict[str, Any], *, is_linked: bool) -> Source:
 def load_decisions(evaluation: Evaluation) -> dict[str, Link]:
     rows = select_mentions(evaluation).filter(verdict__gt="").order_by("pk").values_list("query_id", "outcome", "genre")
     return {query: link for query, outcome, genre in rows.iterator() if (link := read_decision(outcome, genre))}
+
+
+def load_forecasts(evaluation: Evaluation) -> dict[str, Proposal]:
+    """Return, for the decided mentions, what the linker proposed while it could not know the answer."""
+    decided = select_mentions(evaluation).filter(verdict__gt="", suggestion__forecast__isnull=False).order_by("pk")
+    rows: Iterator[Any] = decided.values_list("query_id", "suggestion__forecast").iterator()
+    return {
+        query_id: Proposal(link, type_, confidence, name, choices=tuple(Choice(*choice) for choice in choices))
+        for query_id, (link, type_, confidence, name, choices) in rows
+    }
 
 
 def cluster_nils(links: Sequence[Link], names: Collection[str]) -> list[Link]:

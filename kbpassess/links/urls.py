@@ -1,7 +1,12 @@
 from django.urls import path
-from django.views.generic import RedirectView
+
+from kbpassess.links.views import linker, mentions
 
 urlpatterns = [
-    path("links/", RedirectView.as_view(pattern_name="files"), name="links"),
-    path("linker/", RedirectView.as_view(pattern_name="files"), name="linker"),
+    path("links/", mentions.list_links, name="links"),
+    path("linker/", linker.show_linker, name="linker"),
+    path("linker/method/", linker.choose_method, name="choose-method"),
+    path("linker/train/", linker.train, name="train-linker"),
+    path("linker/diagnose/", linker.diagnose, name="diagnose-linker"),
+    path("linker/base/", linker.choose_base, name="choose-base"),
 ]

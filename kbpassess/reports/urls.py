@@ -1,11 +1,13 @@
 from django.urls import path
 
+from kbpassess.evaluations.access import split_by_task
+from kbpassess.links.views import mentions, results
 from kbpassess.reports import views
 
 urlpatterns = [
-    path("", views.show_overview, name="overview"),
+    path("", split_by_task(slots=views.show_overview, links=mentions.show_overview), name="overview"),
     path("pool/", views.show_pool, name="pool"),
-    path("scores/", views.show_scores, name="scores"),
-    path("export/", views.show_export, name="export"),
+    path("scores/", split_by_task(slots=views.show_scores, links=results.show_scores), name="scores"),
+    path("export/", split_by_task(slots=views.show_export, links=results.show_export), name="export"),
     path("export/<str:file>", views.download, name="download"),
 ]

@@ -9,6 +9,7 @@ from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.material import select_documents
 from kbpassess.evaluations.models import Evaluation, Membership, Role
 from kbpassess.jobs.models import Job
+from kbpassess.links.export import LINK_EXPORTS
 from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.runs import select_runs
 from kbpassess.reports.answers import STATES, describe_answers, select_answers
@@ -90,12 +91,13 @@ def show_export(request: HttpRequest, member: Membership) -> HttpResponse:
     return render(request, "reports/export.html", {"summary": summarise_key(member.evaluation)})
 
 
-@require_role(Role.ADMIN)
+@require_role(Role.ADMIN, task=None)
 def download(request: HttpRequest, member: Membership, file: str) -> StreamingHttpResponse:
-    if file not in EXPORTS:
+    exports = LINK_EXPORTS if member.evaluation.is_linking else EXPORTS
+    if file not in exports:
         raise Http404
     return StreamingHttpResponse(
-        map("".join, batch(EXPORTS[file](member.evaluation))),
+        map("".join, batch(exports[file](member.evaluation))),
         content_type="text/plain; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(as_attachment=True, filename=file)},
     )

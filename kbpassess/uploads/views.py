@@ -8,8 +8,12 @@ from django.views.decorators.http import require_POST
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.material import select_documents
-from kbpassess.evaluations.models import Membership, Role
+from kbpassess.evaluations.models import Membership, Role, TaskType
 from kbpassess.jobs.models import Job
+from kbpassess.links.basing import select_offered_bases
+from kbpassess.links.mentions import select_mentions
+from kbpassess.links.runs import withdraw_run
+from kbpassess.links.summary import find_working, list_missing, list_stopped
 from kbpassess.paging import paginate
 from kbpassess.pool.models import Run
 from kbpassess.pool.runs import revise_run
@@ -32,7 +36,9 @@ def list_files(request: HttpRequest, member: Membership) -> HttpResponse:
     context = {
         "runs": evaluation.runs.filter(state__in=Run.LISTED).order_by("name"),
         "page": paginate(request, evaluation.uploads.select_related("job", "user").order_by("-pk")),
-        "queries": evaluation.queries.count(),
+        "queries": (select_mentions(evaluation) if evaluation.is_linking else evaluation.queries).count(),
+        "missing": list_missing(evaluation) if evaluation.is_linking else [],
+        "bases": [] if evaluation.task == TaskType.SLOTS else select_offered_bases(member),
         "documents": select_documents(evaluation).count(),
         "max_files": settings.DATA_UPLOAD_MAX_NUMBER_FILES,
         "max_bytes": settings.UPLOAD_MAX_BYTES,
@@ -55,13 +61,21 @@ def upload_files(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @require_role(Role.ADMIN, task=None)
 def show_upload(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
-    upload = get_object_or_404(member.evaluation.uploads.select_related("job", "user"), pk=pk)
-    ranking = member.evaluation.jobs.filter(kind="rank", state__in=Job.UNFINISHED).order_by("pk").first()
-    working = upload.job if upload.job and upload.job.is_unfinished else ranking if upload.changes else None
-    return render(request, "uploads/report.html", {"upload": upload, "working": working})
+    evaluation = member.evaluation
+    upload = get_object_or_404(evaluation.uploads.select_related("job", "user"), pk=pk)
+    evaluation.refresh_from_db(fields=["task", "base"])  # The import may have been published since the access check.
+    context: dict[str, object] = {"upload": upload}
+    if upload.job and upload.job.is_unfinished:
+        context["working"] = upload.job
+    elif upload.changes and evaluation.is_linking:
+        context["working"] = find_working(evaluation)
+        context |= {"missing": list_missing(evaluation), "stopped": list_stopped(evaluation)}
+    elif upload.changes:
+        context["working"] = evaluation.jobs.filter(kind="rank", state__in=Job.UNFINISHED).order_by("pk").first()
+    return render(request, "uploads/report.html", context)
 
 
-@require_role(Role.ADMIN, task=None)
+@require_role(Role.ADMIN)
 @require_POST
 def edit_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     run = get_object_or_404(member.evaluation.runs, pk=pk, state__in=Run.LISTED)
@@ -71,4 +85,14 @@ def edit_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     revise_run(run, **form.cleaned_data)
     place = "withdrawn" if form.cleaned_data["withdrawn"] else f"in the pool, in team {form.cleaned_data['team']}"
     messages.success(request, f"{run.name} is {place}. Every judgment is kept.")
+    return redirect("files", member.evaluation.name)
+
+
+@require_role(Role.ADMIN, task=TaskType.LINKS)
+@require_POST
+def edit_link_run(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    run = get_object_or_404(member.evaluation.runs, pk=pk, state__in=Run.LISTED)
+    withdrawn = bool(request.POST.get("withdrawn"))
+    withdraw_run(run, withdrawn=withdrawn)
+    messages.success(request, f"{run.name} is {'withdrawn' if withdrawn else 'restored'}. Every decision is kept.")
     return redirect("files", member.evaluation.name)

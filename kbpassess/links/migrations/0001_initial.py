@@ -126,7 +126,7 @@ class Migration(migrations.Migration):
                 (
                     "forecast",
                     models.JSONField(
-                        help_text="The link, type and name proposed before a person decided it, by weights that had not learned it.",
+                        help_text="The gist of the proposal made before a person decided it, by weights that had not learned it.",
                         null=True,
                     ),
                 ),

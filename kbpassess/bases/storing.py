@@ -1,0 +1,18 @@
+from os.path import commonpath
+
+from django.conf import settings
+
+from kbpassess.bases.models import Base
+from kbpassess.bases.opening import open_index
+from kbpassess.formats.bases import BaseFiles
+from kbpassess.jobs.runner import Progress
+
+
+def store_base(files: BaseFiles, progress: Progress) -> Base:
+    """Index the files, unless the same ones have been indexed before."""
+    from kbpassess.formats.indexing import ensure_index
+
+    folder = ensure_index(files, settings.HOME, progress)
+    label = commonpath(list(files.names)) or files.path.name
+    stored = {"folder": str(folder.relative_to(settings.HOME)), "size": open_index(folder).size}
+    return Base.objects.update_or_create(stored, stored | {"label": label}, checksum=files.checksum)[0]

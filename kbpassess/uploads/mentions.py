@@ -1,0 +1,47 @@
+"""Imports mentions. They are keyed by content, so an id that returns with other content starts undecided."""
+
+from collections.abc import Iterator, Sequence
+
+from kbpassess.evaluations.models import Evaluation
+from kbpassess.jobs.runner import Progress
+from kbpassess.links.mentions import select_mentions
+from kbpassess.links.models import UNLINKED, Mention
+from kbpassess.wording import count
+from kbpassess.work.bulk import batch, insert_rows, take_turns, update_rows
+from kbpassess.work.models import Task, fingerprint
+from linking import records
+from linking.names import fold
+
+
+def stage(evaluation: Evaluation, mentions: Sequence[records.Mention], progress: Progress) -> dict[str, int]:
+    """Write the new mentions out of sight; return the task of each query id."""
+    tasks = evaluation.tasks.filter(kind=Mention.KIND)
+    ids = dict(tasks.values_list("key", "pk"))
+    by_key = {fingerprint(*map(str, mention)): mention for mention in mentions}
+    new = [key for key in by_key if key not in ids]
+    done = 0
+    for keys in take_turns(new):
+        progress(done / len(new), "Storing mentions")
+        with evaluation.lock():
+            rows = ((evaluation.pk, Mention.KIND, key, UNLINKED) for key in keys)
+            insert_rows(Task, ["evaluation", "kind", "key", "position"], rows)
+            for some in batch(keys):
+                ids.update(tasks.filter(key__in=some).values_list("key", "pk"))
+            details = ((ids[key], fold(by_key[key].name), *by_key[key]) for key in keys)
+            insert_rows(Mention, ["task_ptr", "folded", *Mention.RECORD], details)
+        done += len(keys)
+    return {mention.id: ids[key] for key, mention in by_key.items()}
+
+
+def publish(evaluation: Evaluation, staged: dict[str, int]) -> Iterator[str]:
+    current = dict(select_mentions(evaluation).values_list("query_id", "pk"))
+    fresh = {query_id: pk for query_id, pk in staged.items() if current.get(query_id) != pk}
+    replaced = [current[query_id] for query_id in fresh if query_id in current]
+    update_rows(Task, ["active"], [*((False, pk) for pk in replaced), *((True, pk) for pk in fresh.values())])
+    if len(fresh) > len(replaced):
+        yield f"Added {count(len(fresh) - len(replaced), 'mention')}."
+    if replaced:
+        yield (
+            f"Replaced {count(len(replaced), 'mention')} whose id came with another name, document or offsets. "
+            "Decisions stay with the earlier form, and return if that is uploaded again."
+        )

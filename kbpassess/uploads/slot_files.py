@@ -1,0 +1,60 @@
+"""Imports the files of slot filling, and documents that come before an evaluation has a task."""
+
+from collections.abc import Callable
+
+from kbpassess.evaluations import material
+from kbpassess.evaluations.creation import claim_task
+from kbpassess.evaluations.models import Evaluation, TaskType
+from kbpassess.formats.checks import check_contents
+from kbpassess.formats.contents import Contents
+from kbpassess.jobs.runner import Progress, scale_progress
+from kbpassess.pool.runs import announce_pool_change
+from kbpassess.uploads import documents, key, runs, task_setting
+from kbpassess.uploads.models import Upload
+from validation.evidence import list_cited_documents
+from validation.layouts import LAYOUTS
+from validation.slots import scorer_slots
+
+
+def is_slot_filling(contents: Contents) -> bool:
+    return bool(contents.queries or contents.runs or contents.key or contents.pairs or contents.known)
+
+
+def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[], list[str]]:
+    evaluation = upload.evaluation
+    _check(evaluation, contents)
+    layout = LAYOUTS[contents.year] if contents.year else evaluation.layout
+    staged_documents = documents.stage(evaluation, contents.documents, scale_progress(progress, 0.1, 0.25))
+    staged_runs = runs.stage(evaluation, layout, contents.runs, scale_progress(progress, 0.25, 0.85))
+    staged_key = key.stage(evaluation, layout, contents.key, scale_progress(progress, 0.85, 1.0))
+
+    def publish() -> list[str]:
+        if is_slot_filling(contents):
+            claim_task(evaluation, TaskType.SLOTS)
+        changes = [
+            *task_setting.publish(evaluation, contents),
+            *documents.publish(evaluation, staged_documents),
+            *runs.publish(evaluation, staged_runs),
+            *key.publish(upload, staged_key, contents),
+        ]
+        if changes and evaluation.task == TaskType.SLOTS:
+            announce_pool_change(evaluation)
+        return changes
+
+    return publish
+
+
+def _check(evaluation: Evaluation, contents: Contents) -> None:
+    """Hold the upload against itself and against what earlier uploads brought."""
+    responses = {line.response for run in contents.runs for line in run.lines} | {row.response for row in contents.key}
+    stored = {}
+    if material.select_documents(evaluation).exists():
+        cited = {docid for response in responses for docid in list_cited_documents(response)}
+        stored = material.load_documents(evaluation, cited | {query.docid for query in contents.queries})
+    check_contents(
+        contents,
+        queries=material.load_queries(evaluation) | {query.id: query for query in contents.queries},
+        slots=material.load_slots(evaluation) or (scorer_slots(contents.year) if contents.year else {}),
+        documents=stored | contents.documents,
+        pairs=contents.pairs or material.load_listed_pairs(evaluation) or None,
+    )
