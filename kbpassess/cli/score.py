@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from kbpassess.cli.link import print_diagnostics
 from kbpassess.cli.terminal import EXISTING, warn
 from kbpassess.errors import Refusal
 
@@ -27,7 +28,11 @@ if TYPE_CHECKING:
 @click.option(
     "--run", "run_paths", type=EXISTING, multiple=True, metavar="FILE", help="Linking: score this run too. Repeatable."
 )
-def score(folder: Path, key_path: Path | None, run_paths: tuple[Path, ...], **leniency: bool) -> None:
+@click.option("--diagnose", is_flag=True, help="Linking: also run the default linker, and show where it loses links.")
+@click.option("--kb", type=EXISTING, metavar="PATH", help="With --diagnose: use this base in place of the folder's.")
+def score(
+    folder: Path, key_path: Path | None, run_paths: tuple[Path, ...], diagnose: bool, kb: Path | None, **leniency: bool
+) -> None:
     """Score the runs in FOLDER by the official rules of their task and year.
 
     FOLDER is an evaluation folder, or a zip or tgz of one. Precision, recall and F1 go to standard output as TSV:
@@ -37,7 +42,7 @@ def score(folder: Path, key_path: Path | None, run_paths: tuple[Path, ...], **le
     from kbpassess.formats.links import read_linking
     from validation.scoring import Leniency
 
-    if not run_paths:
+    if not (run_paths or diagnose or kb):
         with suppress(LinkingFolder):
             collection = read_collection(folder, key_path=key_path, without_documents=True, warn=warn)
             scorer = collection.build_scorer(Leniency(**leniency))
@@ -48,15 +53,19 @@ def score(folder: Path, key_path: Path | None, run_paths: tuple[Path, ...], **le
     linking_set = read_linking(
         folder,
         needs_gold=True,
-        needs_queries=False,
+        kb=kb,
+        needs_queries=diagnose,
         gold_path=key_path,
         run_paths=run_paths,
-        without_documents=True,
+        without_documents=not diagnose,
         warn=warn,
     )
-    if not linking_set.runs:
+    if not linking_set.runs and not diagnose:
         raise Refusal(f"{folder} holds no runs. Put one file for each in runs/, or give --run FILE.")
-    _print_link_scores(linking_set)
+    if linking_set.runs:
+        _print_link_scores(linking_set)
+    if diagnose:
+        print_diagnostics(linking_set)
 
 
 def _print_link_scores(linking_set: LinkingSet) -> None:

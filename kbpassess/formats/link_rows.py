@@ -65,6 +65,7 @@ def read_links(lines: list[Line], file: str, report: Report, *, gold: bool) -> L
                 report.warn(file, number, message, "Keep one row. Until then the most confident, or the first, counts.")
         if earlier is None or (link.confidence or 0) > (earlier.confidence or 0):
             result.links[query], result.lines[query] = link, number
+    _drop_stray_genres(result, report)
     return result
 
 
@@ -73,6 +74,15 @@ def write_links(rows: Iterable[tuple[str, Link]]) -> Iterator[str]:
     for query, link in rows:
         confidence = "" if link.confidence is None else f"\t{max(link.confidence, _LEAST_CONFIDENCE):.6f}"
         yield f"{query}\t{link.link}\t{link.type or UNKNOWN_TYPE}{confidence}\n"
+
+
+def _drop_stray_genres(result: LinkFile, report: Report) -> None:
+    """Where other rows have a confidence, a word in that column is one gone wrong, such as "n/a"."""
+    if any(link.confidence is not None for link in result.links.values()):
+        for query, link in result.links.items():
+            if link.genre:
+                _warn_of_confidence(link.genre, result.file, result.lines[query], report)
+                result.links[query] = link._replace(genre="")
 
 
 def _split(line: str) -> list[str]:
@@ -113,6 +123,8 @@ def _parse_row(file: str, report: Report, number: int, line: str) -> tuple[str, 
         raise cause or BadInputError(f"The line does not start with a query id and a link: {quote(line)}.", _COLUMNS)
     query, link, *rest = fields
     limits.check_lengths(ids=tuple(fields))
+    if _TYPE.fullmatch(query) and rest and not _TYPE.fullmatch(rest[0]):
+        raise BadInputError(f"The first column holds the type {quote(query)}, and not a query id.", _COLUMNS)
     if len(link.split()) > 1 or _TYPE.fullmatch(link):
         raise BadInputError(f"{quote(link)} is neither an entry's id nor NIL.", _COLUMNS)
     link = link.upper() if NIL_SPELLING.fullmatch(link) else link
@@ -134,5 +146,9 @@ def _parse_confidence(field: str, file: str, number: int, report: Report) -> flo
     confidence = float(field.replace(",", "."))
     if math.isfinite(confidence) and 0 <= confidence <= 1:
         return confidence
-    report.warn(file, number, f"The confidence {quote(field)} was left out.", "Give a number from 0 to 1.")
+    _warn_of_confidence(field, file, number, report)
     return None
+
+
+def _warn_of_confidence(field: str, file: str, number: int, report: Report) -> None:
+    report.warn(file, number, f"The confidence {quote(field)} was left out.", "Give a number from 0 to 1.")

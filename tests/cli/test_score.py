@@ -123,7 +123,12 @@ def test_another_key_replaces_the_gold_links(linking):
 
 @pytest.mark.parametrize(
     ("removed", "options", "expected"),
-    [("links.tab", [], "no gold links"), ("runs/wren.tab", [], "no runs"), ("none", ["--anydoc"], "for slot filling")],
+    [
+        ("links.tab", [], "no gold links"),
+        ("runs/wren.tab", [], "no runs"),
+        ("none", ["--anydoc"], "for slot filling"),
+        ("none", ["--diagnose"], "no linking queries"),
+    ],
 )
 def test_links_that_cannot_be_scored_are_refused(linking, removed, options, expected):
     (linking / removed).unlink(missing_ok=True)

@@ -131,7 +131,7 @@ def test_an_archive_holds_the_same_base_as_its_folder(tmp_path, packing):
 def test_a_loose_base_is_not_read_into_memory_nor_taken_for_documents(tmp_path, monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 100)
     (tmp_path / "entries.jsonl").write_text(LINE.replace("}", ', "text": "A town."}') * 9)
-    (tmp_path / "articles.jsonl").write_text('{"id": "D1", "text": "Dremmel"}')
+    (tmp_path / "articles.jsonl").write_text('{"id": "D1", "text": "Dremmel", "author": {"name": "Bo"}}')
     contents = read_folder(tmp_path)
     assert (contents.base.names, list(contents.documents), contents.report.problems) == ({"entries.jsonl"}, ["D1"], [])
 

@@ -60,6 +60,8 @@ def test_links_as_people_save_them_give_the_clean_result(read, text):
         ("links.tab", GOLD + "EL3\tPER\n", ":3: error: “PER” is neither an entry's id nor NIL"),
         ("links.tab", GOLD + "EL1\tE2\tPER\n", ":3: error: Line 1 already links “EL1” differently"),
         ("links.tab", "EL1\tE1\tE2\n", ":1: warning: “E2” is a second link"),
+        ("links.tab", "PER\tE1\tEL1\n", ":1: error: The first column holds the type"),
+        ("runs/a", "EL1\tE1\tPER\tn/a\nEL2\tE1\tPER\t1", ":1: warning: The confidence “N/A” was left out"),
         ("links.tab", "\n", "error: The file holds no links"),
         ("runs/a", "EL1\tE1\tPER\tnan", ":1: warning: The confidence “nan” was left out"),
         ("runs/a", "r\tM1\tVarn\tD1:4-7\tm.0zz1\tPER\tNAM\t0.9", ":1: error: The file has the layout of EDL"),

@@ -16,7 +16,11 @@ from linking.records import Entry
 
 Progress = Callable[[float, str], None]
 
-_SIGNS = {"xml": reference.SIGN, "json": json_lines.SIGN, "triples": triples.SIGN}
+_SIGNS: dict[str, Callable[[str], object]] = {
+    "xml": reference.SIGN.search,
+    "json": json_lines.shows_entries,
+    "triples": triples.SIGN.search,
+}
 _READERS = {"xml": reference.read_entities, "json": json_lines.read_entries}
 _FORMATS = "Give TAC's reference XML, JSON Lines with an id and a name on each line, or N-Triples."
 _TELL_EVERY = 2000
@@ -128,7 +132,7 @@ def _list_wrappers(name: str) -> Iterator[str]:
 
 
 def _recognise_layout(sample: str) -> str | None:
-    return next((layout for layout, sign in _SIGNS.items() if sign.search(sample)), None)
+    return next((layout for layout, sign in _SIGNS.items() if sign(sample)), None)
 
 
 def _choose_layout(member: Member, report: Report) -> str | None:

@@ -11,11 +11,19 @@ from kbpassess.formats.bases.streams import Member
 from kbpassess.formats.problems import BadInputError, Report
 from linking.records import Entry
 
-# Documents have an id and a text too, so it is the name that tells.
-SIGN = re.compile(r'\A\s*\{(?=.*"id"\s*:)(?=.*"name"\s*:)')
-
+_FIRST_OBJECT = re.compile(r"(?:\s*(?:#|//|```).*\n)*[\s\[]*(\{.*)")
 _SHAPE = 'Write one object on each line, such as {"id": "E1", "name": "Dremmel", "text": "…"}.'
 _MOST_LINKS = 2**31
+
+
+def shows_entries(sample: str) -> bool:
+    """Documents have an id and a text too, so it is the name that tells. The sample may cut a long line short."""
+    if not (match := _FIRST_OBJECT.match(sample)):
+        return False
+    try:
+        return {"id", "name"} <= orjson.loads(match[1]).keys()
+    except orjson.JSONDecodeError:
+        return '"id"' in match[1] and '"name"' in match[1]
 
 
 def read_entries(member: Member, report: Report) -> Iterator[Entry]:

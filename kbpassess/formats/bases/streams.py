@@ -39,7 +39,7 @@ class Member:
 
     @property
     def sample(self) -> str:
-        return self.head.decode(self.encoding, errors="replace")
+        return self.head.decode(self.encoding, errors="replace").lstrip("\ufeff")
 
     def unpack(self) -> io.BufferedReader:
         decompress = _choose_decompressor(self.stored.peek())
