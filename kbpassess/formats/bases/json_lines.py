@@ -21,7 +21,7 @@ def shows_entries(sample: str) -> bool:
     if not (match := _FIRST_OBJECT.match(sample)):
         return False
     try:
-        return {"id", "name"} <= orjson.loads(match[1]).keys()
+        return {"id", "name"} <= set(orjson.loads(match[1]))
     except orjson.JSONDecodeError:
         return '"id"' in match[1] and '"name"' in match[1]
 
