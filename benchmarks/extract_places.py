@@ -11,7 +11,8 @@ from typing import Any
 
 import click
 
-from linking.places import Place, make_key
+from linking.names import make_key
+from linking.places import Place
 
 DATA = Path(__file__).parent.parent / "linking" / "data"
 KINDS = ("country", "adjective", "state", "city")

@@ -11,11 +11,13 @@ from rapidfuzz.distance import Levenshtein
 from tantivy import Query
 
 from linking.base.index import KnowledgeBase
+from linking.base.lead import map_nouns
 from linking.base.profiles import Profile, list_initials
 from linking.context import Context
 from linking.names import make_key
 from linking.places import identify_country, name_country
 from linking.records import Variant
+from linking.reformulation import list_names
 
 ORIGINS = {
     "name": "has this name",
@@ -39,6 +41,10 @@ class Candidate(NamedTuple):
     profile: Profile
     origins: frozenset[str]
     score: float
+
+
+_Search = tuple[Query, int, bool]
+"""A query, how many hits to keep, and whether popularity counts."""
 
 
 class _Forms(NamedTuple):
@@ -71,39 +77,44 @@ def _list_forms(context: Context, variants: Sequence[Variant]) -> _Forms:
     )
 
 
-def _plan_searches(context: Context, forms: _Forms) -> Iterable[tuple[Query, int, bool]]:
+def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
     base, key = context.reading.base, forms.key
     near = sorted((term for term in context.close if base.rarity(term) > 0.25), key=lambda term: -context.close[term])[
         :4
     ]
-    hints = [term for term in dict.fromkeys([*context.reading.topic, *near]) if term not in context.terms]
+    hints = [term for term in dict.fromkeys([*context.reading.topic[:10], *near]) if term not in context.terms]
     liking = [base.match(field, term) for term in hints for field in ("title", "text")]
     words = key.split()[:_MOST_WORDS]
 
-    exact = base.either(base.match("key", form) for form in (key, *forms.variants, *forms.countries))
+    exact = base.either(base.match("key", form, 5) for form in (key, *forms.variants, *forms.countries))
     yield base.require([exact], liking), 8, False
-    yield exact, 4, True
+    yield base.either([base.match("name", key, 10), base.match("key", key)]), 4, True
     if forms.letters:
-        yield base.require([base.match("initials", forms.letters)], liking), 4, True
-    for name in [key, *forms.countries[:1]]:
+        yield base.require([base.match("initials", forms.letters, 10)], liking), 4, True
+    titled = [base.match("title", term) for term in sorted(context.terms)]
+    for name, limit in [(key, 8), *((country, 3) for country in forms.countries[:1])]:
         including = base.require(base.match("words", word) for word in name.split()[:_MOST_WORDS])
-        titled = [base.match("title", term, 2) for term in sorted(context.terms)]
-        yield base.require([including], [*liking, *titled]), 7 if name == key else 2, False
-        yield base.require([including], liking), 5 if name == key else 2, True
+        yield base.require([including], [*liking, *titled]), limit, False
+        yield base.require([including], liking[::2]), limit // 2, True
+        yield base.require([including], liking), limit, True
+        yield including, limit // 2, True
     if not base.count("key", key):
         yield from _plan_rescue(base, context, words, liking)
+    if map_nouns().get(words[-1]) == "person":  # "The Senator" is likely the person whom the document names most.
+        people = [name for name, _ in list_names(context.reading.opening).counts.most_common(3)]
+        yield base.either(base.match("words", word) for name in people for word in make_key(name).split()), 2, True
+    if context.terms:
+        yield base.require([base.quote(context.mention.name)], liking), 2, False
 
 
-def _plan_rescue(
-    base: KnowledgeBase, context: Context, words: list[str], liking: list[Query]
-) -> Iterable[tuple[Query, int, bool]]:
-    """No entry has the name, so try near spellings, parts of it, its stems, and entries whose text has it."""
+def _plan_rescue(base: KnowledgeBase, context: Context, words: list[str], liking: list[Query]) -> Iterable[_Search]:
+    """No entry has the name, so try near spellings, parts of it, and its stems."""
     yield base.resemble(context.key), 2, True
-    parts = {" ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])}
-    yield base.either(base.match("key", part, len(part)) for part in sorted(parts)), 2, True
-    stems = [base.match("title", term) for term in sorted(context.terms)[:_MOST_WORDS]]
-    yield base.either(stems, max(1, len(stems) - 1)), 3, False
-    yield base.require([base.quote(context.mention.name)], liking), 2, False
+    if len(words) > 1:
+        parts = sorted({" ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])})
+        yield base.either(base.match("name", part, len(part) ** 2) for part in parts), 3, True
+    stems = [base.match("title", term, 2) for term in sorted(context.terms)[:_MOST_WORDS]]
+    yield base.require([base.either(stems, max(1, len(stems) - 1))], liking[::2]), 4, True
 
 
 def _find_origins(profile: Profile, forms: _Forms) -> frozenset[str]:

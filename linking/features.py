@@ -11,6 +11,7 @@ from linking.base.lead import map_nouns, read_kinds
 from linking.base.profiles import Profile, compare_vectors
 from linking.candidates import ORIGINS, Candidate
 from linking.context import Context
+from linking.cues import FAMILY_OF_KIND
 from linking.names import make_key
 from linking.places import find_places
 from linking.records import Variant
@@ -28,6 +29,9 @@ _RELATIVE = (
     "qualifier in the document",
     "anchors",
     "spelling",
+    "citations",
+    "kindred similarity",
+    "kind expected",
 )
 _LOCATIVES = frozenset({"in", "at", "from", "near", "to", "of"})
 
@@ -75,7 +79,7 @@ def lead_over_rivals(values: Floats, among: object = True) -> Floats:
 def _compare_names(context: Context, candidate: Candidate, fuller: dict[str, set[str]]) -> dict[str, float]:
     profile, key, name = candidate.profile, context.key, context.mention.name
     ours, theirs = set(key.split()), set(profile.key.split())
-    stems = set(profile.title_terms)
+    stems, cited = set(profile.title_terms), math.log1p(context.reading.base.count("cites", profile.key))
     return {
         **{origin: origin in candidate.origins for origin in ORIGINS},
         **{
@@ -87,6 +91,8 @@ def _compare_names(context: Context, candidate: Candidate, fuller: dict[str, set
         "title but for case and marks": profile.title == profile.name and key == profile.key,
         "name before its comma": key in profile.keys["short"],
         "anchors": math.log1p(profile.anchors.get(name, 0)),
+        "citations": cited,
+        "citations, against the mention's": cited - math.log1p(context.reading.base.count("cites", key)),
         "spelling": ratio(key, profile.key) / 100,
         "mention's words in the name": len(ours & theirs) / len(ours or [""]),
         "mention's stems in the title": len(context.terms & stems) / len(context.terms or [""]),
@@ -100,7 +106,7 @@ def _compare_names(context: Context, candidate: Candidate, fuller: dict[str, set
 
 
 def _compare_contexts(context: Context, profile: Profile) -> dict[str, float]:
-    reading, vector = context.reading, profile.vector
+    reading, vector, expected = context.reading, profile.vector, context.expected
     extra = [term for term in profile.title_terms if term not in context.terms]
     rarity = [reading.base.rarity(term) for term in extra]
     in_document = [context.document.get(term, 0) for term in extra]
@@ -116,6 +122,23 @@ def _compare_contexts(context: Context, profile: Profile) -> dict[str, float]:
                 for t in sorted(reading.name_vector.keys() & vector.keys() - context.terms)
             ]
         ),
+        "kindred similarity": sum(
+            [
+                reading.kindred_vector[t] * vector[t]
+                for t in sorted(reading.kindred_vector.keys() & vector.keys() - context.terms)
+            ]
+        ),
+        "qualifier in kindred entries": max((reading.kindred_vector.get(term, 0) for term in extra), default=0),
+        "names in common": sum(
+            [
+                1 / math.log(2 + reading.base.count("cites", name))
+                for name in profile.cites
+                if name in reading.names and name != context.key
+            ]
+        ),
+        "kind expected": expected[FAMILY_OF_KIND[profile.kind]],
+        "kind expected, against the likeliest": expected[FAMILY_OF_KIND[profile.kind]] - max(expected.values()),
+        "kindred entries of its kind": sum([other.kind == profile.kind for other in reading.kindred]),
         "text covered": sum([weight**2 for term, weight in vector.items() if term in context.document]),
         "topic covered": sum([term in vector for term in reading.topic if term not in context.terms]),
         "qualifier in the document": max(in_document, default=0),
@@ -146,6 +169,8 @@ def _describe_mention(context: Context, variants: Sequence[Variant]) -> dict[str
     return {
         **{f"a {kind} variant exists": any(variant.kind == kind for variant in variants) for kind in KINDS},
         **{f"mention names a {kind}": kind in places for kind in ("country", "adjective", "state", "city")},
+        **{f"{family} expected": odds for family, odds in context.expected.items()},
+        "texts that cite the name": math.log1p(base.count("cites", context.key)),
         "words": len(words),
         "capitals": name.isupper(),
         "digits": any(map(str.isdigit, name)),

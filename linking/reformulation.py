@@ -1,18 +1,16 @@
-"""Replaces an ambiguous name with a fuller one from its document (CUNY paper, section 2.2; CEA paper, section 2.3).
-
-The papers run a coreference resolver and a name tagger. We take a document's runs of capitalised words as its names.
-"""
+"""Replaces an ambiguous name with a fuller one from its document (CUNY paper, section 2.2; CEA paper, section 2.3)."""
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 from linking.base.lead import map_nouns
 from linking.base.profiles import list_initials
 from linking.names import Range, find_phrase, make_key
-from linking.places import find_places
+from linking.places import Place, find_places
 from linking.records import Mention, Variant
+from linking.spotting import CAPITALISED, spot_names
 
 KINDS = {
     "surname": "the fullest name in the document",
@@ -22,15 +20,8 @@ KINDS = {
 }
 """The first three replace the mention's name. A longer name may be something else's, so it only adds candidates."""
 
-_WORD = r"(?:(?:[A-Z]\.){1,4}|(?:St|Mt|Ft)\.|[^\W\d_a-zß-ÿ][\w&]*(?:['’-][^\W\d_a-z]\w+|-\w+)*)"
-_NAME = re.compile(
-    rf"(?<![\w-]){_WORD}(?:(?:[ \t]*\n?[ \t]*)(?<=\s)(?:(?:of|for|the|de|la|van|von|der|bin|al|&)\s)*{_WORD}){{0,7}}"
-)
-_AFTER_COMMA = re.compile(rf",\s+({_WORD}\.?(?: {_WORD}){{0,2}})")
-_OPENERS = frozenset(
-    "the a an in on at as by for from with but and when while after before if although however during since then this "  # noqa: SIM905
-    "mr mrs ms dr sir prof lord lady rev gen sen rep gov col capt lt of yesterday today later".split()
-)
+_AFTER_COMMA = re.compile(rf",\s+({CAPITALISED}\.?(?: {CAPITALISED}){{0,2}})")
+_NO_GIVEN_NAME = re.compile(r"of|for|the|&|(?:North|South|East|West)(?:ern)?|New|Old|Great(?:er)?|\w{4,}(?:ing|al|ic)")
 _MOST_LONGER = 3
 
 
@@ -66,7 +57,7 @@ class Names:
     """A document's names, with how often each occurs, its key, and the names that hold each word."""
 
     def __init__(self, text: str) -> None:
-        self.counts = Counter(name for found in _NAME.findall(text) if (name := _trim(found)))
+        self.counts = Counter(name for name, _ in spot_names(text))
         self.keys = {name: make_key(name) for name in self.counts}
         self.by_word: dict[str, list[str]] = {}
         for name, key in self.keys.items():
@@ -77,22 +68,16 @@ class Names:
 list_names = lru_cache(maxsize=16)(Names)
 
 
-def _trim(name: str) -> str:
-    words = name.split()
-    while words and words[0].lower().rstrip(".") in _OPENERS:
-        del words[0]
-    return " ".join(words)
-
-
 def _complete_surname(key: str, longer: list[str], names: Names) -> list[str]:
     """Take the fullest name that ends in the mention, less any titles. "Lake Dremmel" is nobody's name."""
     nouns, people = map_nouns(), []
-    for name in longer if " " not in key and key not in nouns else []:
+    is_surname = " " not in key and key not in nouns and all(place.kind == "city" for place in find_places(key)[:1])
+    for name in longer if is_surname else []:
         words = name.split()
-        titles = [at for at, word in enumerate(words) if nouns.get(word.lower()) == "person" or word == "of"]
+        titles = [at for at, word in enumerate(words) if nouns.get(word.lower()) == "person"]
         words = words[titles[-1] + 1 :] if titles else words
-        is_plain = not any(word.lower() in nouns for word in words) and not find_places(" ".join(words))
-        if 1 < len(words) <= 4 and is_plain and names.keys[name].endswith(f" {key}"):
+        is_plain = not any(word.lower() in nouns or _NO_GIVEN_NAME.fullmatch(word) for word in words[:-1])
+        if 1 < len(words) <= 4 and is_plain and names.keys[name].endswith(f" {key}") and not words[-1].isupper():
             people.append(" ".join(words))
     # Of several people with the surname, the one named most is meant.
     return sorted((name for name in people if name.split()[0] in people[0].split()), key=len)[-1:]
@@ -112,23 +97,24 @@ def _expand_acronym(acronym: str, text: str, names: Names) -> list[str]:
         if name[0].lower() == wanted[0] and wanted in list_initials(name.replace(",", "")):
             return [" ".join(name.split())]
     # An acronym may take several letters of a word, or skip one: the name just before its brackets is good enough.
-    return [
-        name
-        for before in nearby[:1]
-        for name in map(_trim, _NAME.findall(before)[-1:])
-        if " " in name and before.endswith(name)
-    ]
+    last = (name for before in nearby[:1] for name, (_, stop) in spot_names(before) if stop == len(before))
+    return [name for name in last if " " in name]
 
 
 def _add_state(name: str, span: Range | None, text: str) -> list[str]:
+    own = find_places(name)
+    if any(place.kind in ("country", "adjective") for place in own) or (not own and len(name.split()) > 2):
+        return []
     for _, stop in [*([span] if span else []), *find_phrase(text, name)[:20]]:
         words = (found[1] if (found := _AFTER_COMMA.match(text, stop)) else "").split()
-        own = {place.kind for place in find_places(name)}
         for region in (" ".join(words[:size]) for size in range(len(words), 0, -1)):
-            kinds = {place.kind for place in find_places(region)}
-            # In "Kent, Surrey" and "France, Spain" the comma makes a list.
-            if "country" not in own and (
-                "country" in kinds or ("state" in kinds and ("state" not in own or "city" in own))
-            ):
-                return [f"{name}, {region.rstrip('.') if len(region) > 7 else region}"]
+            if _may_lie_in(own, find_places(region)):
+                return [f"{name}, {region.rstrip('.') if len(words[0]) > 6 or ' ' in region else region}"]
     return []
+
+
+def _may_lie_in(town: Sequence[Place], region: Sequence[Place]) -> bool:
+    """In "Kent, Surrey" and "Leeds, Bradford" the comma makes a list. Small towns are in no gazetteer."""
+    kinds = {place.kind for place in region}
+    is_state = "state" in kinds and not any(p.kind == "city" and p.country == region[0].country != "US" for p in region)
+    return "country" in kinds or (is_state and (not town or any(place.kind == "city" for place in town)))

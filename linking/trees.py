@@ -1,6 +1,6 @@
 """Boosted trees that correct given log-odds, kept as plain data so that shipping them needs no pickle."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from scipy.special import expit
@@ -11,17 +11,27 @@ from linking.arrays import Bools, Floats
 Node = float | tuple[str, float, "Node", "Node"]
 """A leaf's value; or a feature, a threshold, and the branches for values up to it and above it."""
 
-_TREES, _RATE, _DEPTH = 120, 0.06, 4
+_RATE, _DEPTH = 0.06, 4
 _LEAF_INFORMATION = 6
-"""The curvature that a leaf must rest on: about 25 doubtful responses, or many more sure ones."""
+"""The curvature that a leaf must rest on: about 25 doubtful rows, or many more sure ones."""
 
 
-def grow_trees(features: Mapping[str, Floats], odds: Floats, labels: Bools) -> list[Node]:
-    """Newton boosting. Each tree sees a sample of the rows, drawn by how much each still has to teach."""
+def grow_trees(
+    features: Mapping[str, Floats],
+    odds: Floats,
+    labels: Bools,
+    *,
+    count: int = 120,
+    to_chance: Callable[[Floats], Floats] = expit,
+) -> list[Node]:
+    """Newton boosting. Each tree sees a sample of the rows, drawn by how much each still has to teach.
+
+    Give a softmax as `to_chance` where the rows are choices that exclude one another.
+    """
     names, table = list(features), np.array(list(features.values()), dtype=np.float32).T
     random, trees = np.random.default_rng(0), []
-    for seed in range(_TREES):
-        chance = expit(odds).clip(1e-3, 1 - 1e-3)
+    for seed in range(count):
+        chance = to_chance(odds).clip(1e-3, 1 - 1e-3)
         error, curvature = labels - chance, chance * (1 - chance)
         inclusion = np.minimum(0.7, 3 * abs(error) + 0.02)
         rows = np.flatnonzero(random.random(len(odds)) < inclusion)
@@ -34,7 +44,7 @@ def grow_trees(features: Mapping[str, Floats], odds: Floats, labels: Bools) -> l
         )
         tree.fit(table[rows], _RATE * error[rows] / curvature[rows], sample_weight=weight)
         odds = odds + tree.predict(table)
-        trees.append(_export(tree, names))
+        trees.append(export_tree(tree, names))
     return trees
 
 
@@ -48,9 +58,9 @@ def apply_trees(trees: Sequence[Node], features: Mapping[str, Floats], size: int
     return np.asarray(sum(map(descend, trees), np.zeros(size)))
 
 
-def _export(model: DecisionTreeRegressor, names: list[str], at: int = 0) -> Node:
+def export_tree(model: DecisionTreeRegressor, names: list[str], at: int = 0) -> Node:
     tree = model.tree_
     if tree.children_left[at] < 0:
         return round(float(tree.value[at].item()), 4)
-    branches = (_export(model, names, children[at]) for children in (tree.children_left, tree.children_right))
+    branches = (export_tree(model, names, children[at]) for children in (tree.children_left, tree.children_right))
     return names[tree.feature[at]], round(float(tree.threshold[at]), 4), next(branches), next(branches)

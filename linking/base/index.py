@@ -84,9 +84,10 @@ class KnowledgeBase:
         return int(self._searcher.search(query, 1, count=True).count)  # type: ignore[attr-defined]
 
     def match(self, field: str, term: str, boost: float = 1.0) -> Query:
-        option = "freq" if field in ("title", "text") else "basic"
-        query = Query.term_query(self._schema, field, term, option)
-        return query if boost == 1 else Query.boost_query(query, boost)
+        """Only prose is scored by BM25. For names it would punish a famous entry for having many."""
+        if field in ("title", "text"):
+            return Query.boost_query(Query.term_query(self._schema, field, term, "freq"), boost)
+        return Query.const_score_query(Query.term_query(self._schema, field, term, "basic"), boost)
 
     def quote(self, name: str) -> Query:
         """Match the texts that hold a name's words in order."""

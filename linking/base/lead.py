@@ -34,10 +34,12 @@ def infer_kind(text: str) -> str:
     """Return a key of `read_kinds`, or "". In "is a county cricket club in Kent" the last noun before "in" decides."""
     lead, nouns = text[:_REACH], map_nouns()
     plain = _BRACKETS.sub("", lead)
-    copula = _COPULA.search(plain)
     if _LIFE.search(lead[:150]) and not lead.startswith("The "):
         return "person"
-    for phrase in _PHRASE_END.split(plain[copula.end() :] if copula else plain)[:3]:
+    copula = _COPULA.search(plain.partition(". ")[0]) or (
+        None if " represent" in plain[:120] else _COPULA.search(plain)
+    )
+    for phrase in _PHRASE_END.split(plain[copula.end() :] if copula else plain)[:2]:
         words = re.findall(r"\b[a-z]+\b", phrase if copula else phrase.lower())
         if kinds := [kind for word in words if (kind := nouns.get(word) or nouns.get(word.removesuffix("s")))]:
             return kinds[-1]

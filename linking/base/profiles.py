@@ -57,6 +57,7 @@ class Profile:
         self.title: str = row["title"] or row["name"]
         self.text: str = row["text"]
         self.kind: str = row["kind"]
+        self.cites: list[str] = row["cites"]
         self.inward: int = row["inward"]
         self.anchors: dict[str, int] = row["anchors"]
         self.relations: list[tuple[str, str, str]] = row["relations"]

@@ -18,9 +18,12 @@ ANALYSER = (
 
 
 def make_schema() -> Schema:
-    """`key` holds each of an entry's names whole, and `words` their words. `sign` counts kinds by the words of names."""
+    """`key` holds each of an entry's names whole, `words` their words, and `cites` the names in its text.
+
+    `sign` is there to be counted: it tells how many people have a surname.
+    """
     builder = SchemaBuilder()
-    for name in ("id", "key", "initials", "sign"):
+    for name in ("id", "name", "key", "initials", "sign", "cites"):
         builder.add_text_field(name, tokenizer_name="raw", index_option="basic")
     builder.add_text_field("words", tokenizer_name="whitespace", index_option="basic")
     builder.add_text_field("title", tokenizer_name="english", index_option="freq")
