@@ -1,7 +1,7 @@
 """The linking jobs: one divides the mentions into chunks of whole documents, and any worker links each chunk."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.db.models import Count
@@ -17,12 +17,14 @@ from kbpassess.links.outcomes import Source, find_source
 from kbpassess.links.runs import load_link_runs
 from kbpassess.work.bulk import insert_rows, update_rows
 from kbpassess.work.models import Task
+from linking import records
 from linking.base.index import KnowledgeBase
+from linking.chunks import divide
 from linking.linker import link_mentions
 from linking.methods.catalogue import METHODS
+from linking.methods.collaborators import choose_panels
+from linking.names import fold
 from linking.records import NIL, LinkRun, Proposal, is_nil
-
-CHUNK_MENTIONS = 500
 
 _BAND = UNLINKED // 4
 """Confidence spreads over this many places in the queue. Contested mentions have one band, the rest a later one."""
@@ -37,19 +39,6 @@ def plan_chunks(evaluation: Evaluation, progress: Progress) -> None:
         request_job(evaluation, "diagnose-links")
 
 
-def divide(sizes: Iterable[tuple[str, int]]) -> Iterator[list[str]]:
-    """Group documents, given how many mentions each has, into chunks of about `CHUNK_MENTIONS`."""
-    chunk, total = [], 0
-    for docid, size in sizes:
-        chunk.append(docid)
-        total += size
-        if total >= CHUNK_MENTIONS:
-            yield chunk
-            chunk, total = [], 0
-    if chunk:
-        yield chunk
-
-
 def link_chunk(evaluation: Evaluation, progress: Progress, *, version: int, docids: list[str]) -> None:
     """Write proposals and places in the queue, unless a newer linking has been asked for. Decisions are only read."""
     current = Linker.objects.filter(evaluation=evaluation, version=version)
@@ -57,17 +46,17 @@ def link_chunk(evaluation: Evaluation, progress: Progress, *, version: int, doci
     if linker is None or base is None:
         return
     progress(0, "Linking")
-    mentions = find_mentions(evaluation, "docid", docids)
+    mentions = [mention.to_record() for mention in find_mentions(evaluation, "docid", docids)]
     others = _find_namesakes(evaluation, mentions) if METHODS[linker.method].is_collaborative else []
-    runs = load_link_runs(evaluation, [mention.query_id for mention in mentions + others])
+    runs = load_link_runs(evaluation, [mention.id for mention in mentions + others])
     proposals = link_mentions(
         base,
-        [mention.to_record() for mention in mentions],
+        mentions,
         load_documents(evaluation, (mention.docid for mention in mentions + others)),
         method=linker.method,
         weights=linker.weights,
         runs=runs,
-        others=[mention.to_record() for mention in others],
+        others=others,
     )
     with evaluation.lock():
         if current.exists():
@@ -75,10 +64,10 @@ def link_chunk(evaluation: Evaluation, progress: Progress, *, version: int, doci
             _store(linker, base, find_mentions(evaluation, "docid", docids), proposals, runs)
 
 
-def _find_namesakes(evaluation: Evaluation, mentions: Sequence[Mention]) -> list[Mention]:
-    inside = {mention.pk for mention in mentions}
-    namesakes = find_mentions(evaluation, "folded", (mention.folded for mention in mentions))
-    return [mention for mention in namesakes if mention.pk not in inside]
+def _find_namesakes(evaluation: Evaluation, mentions: Sequence[records.Mention]) -> list[records.Mention]:
+    namesakes = find_mentions(evaluation, "folded", (fold(mention.name) for mention in mentions))
+    panels, inside = choose_panels(mention.to_record() for mention in namesakes), set(mentions)
+    return [mention for panel in panels.values() for mention in panel if mention not in inside]
 
 
 def _store(

@@ -1,8 +1,7 @@
 """The link that stands for each mention: a person's, else the gold's, else the linker's."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator
 from enum import StrEnum
-from itertools import count
 from typing import Any, NamedTuple
 
 from kbpassess.evaluations.models import Evaluation
@@ -11,7 +10,7 @@ from kbpassess.links.models import CLUSTER, Mention
 from kbpassess.work.models import Authority
 from kbpassess.work.outcomes import VERDICT
 from linking import records
-from linking.names import fold
+from linking.nils import cluster_nils
 from linking.records import NIL, UNKNOWN_TYPE, Choice, Link, Proposal
 
 
@@ -73,12 +72,3 @@ def load_forecasts(evaluation: Evaluation) -> dict[str, Proposal]:
         query_id: Proposal(link, type_, confidence, name, choices=tuple(Choice(*choice) for choice in choices))
         for query_id, (link, type_, confidence, name, choices) in rows
     }
-
-
-def cluster_nils(links: Sequence[Link], names: Collection[str]) -> list[Link]:
-    """Give each bare NIL the cluster of its reformulated name. Clusters that the gold links name stay as they are."""
-    taken = {link.link for link in links}
-    free = (cluster for number in count(1) if (cluster := f"{NIL}{number:04}") not in taken)
-    named = [(link, fold(name)) for link, name in zip(links, names, strict=True)]
-    clusters = dict(zip(dict.fromkeys(name for link, name in named if link.link == NIL), free, strict=False))
-    return [link._replace(link=clusters[name]) if link.link == NIL else link for link, name in named]

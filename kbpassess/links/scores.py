@@ -11,9 +11,10 @@ from kbpassess.jobs.queue import request_job
 from kbpassess.jobs.runner import Progress
 from kbpassess.links.linking import find_linker
 from kbpassess.links.models import Linker
-from kbpassess.links.outcomes import cluster_nils, load_decisions, load_forecasts, resolve_links
+from kbpassess.links.outcomes import load_decisions, load_forecasts, resolve_links
 from kbpassess.links.runs import load_link_runs
 from linking.measures import Score, break_down
+from linking.nils import cluster_nils
 from linking.records import NIL, Link, LinkRun
 
 

@@ -48,7 +48,8 @@ def _stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[
         check_task(upload.evaluation, TaskType.LINKS if is_linking else TaskType.SLOTS)
         return (link_files.stage if is_linking else slot_files.stage)(upload, contents, progress)
     except Refusal as refusal:
-        contents.report.error(upload.label, None, str(refusal), "")
+        reason = str(refusal).replace(str(settings.HOME / upload.path), upload.label)
+        contents.report.error(upload.label, None, reason, "")
         return None
 
 

@@ -18,10 +18,13 @@ from kbpassess.wording import count
 
 
 def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[], list[str]]:
+    def warn(message: str) -> None:
+        contents.report.warn(upload.label, None, message, "")
+
     evaluation = upload.evaluation
     _check(evaluation, contents)
     # The base goes first: it is read only now, and may yet have the upload rejected.
-    base = contents.base and store_base(contents.base, scale_progress(progress, 0.0, 0.7))
+    base = contents.base and store_base(contents.base, scale_progress(progress, 0.0, 0.7), warn)
     staged_documents = documents.stage(evaluation, contents.documents, scale_progress(progress, 0.7, 0.8))
     staged_mentions = mentions.stage(evaluation, contents.mentions, scale_progress(progress, 0.8, 0.9))
     staged_runs = link_runs.stage(evaluation, contents.link_runs, scale_progress(progress, 0.9, 1.0))

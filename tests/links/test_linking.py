@@ -15,7 +15,7 @@ from tests.links.marsh import GOLD, correct, find, finish, read_links, upload
 @pytest.fixture
 def parts(linked, monkeypatch):
     """A waiting job for each of the two documents."""
-    monkeypatch.setattr(chunks, "CHUNK_MENTIONS", 1)
+    monkeypatch.setattr("linking.chunks.CHUNK_MENTIONS", 1)
     request_linking(linked)
     run_job(linked.jobs.get(kind="link", state="queued").pk)
     return list(linked.jobs.filter(kind="link-chunk").order_by("pk"))

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from kbpassess.links.outcomes import cluster_nils
+from linking.nils import cluster_nils
 from linking.records import Link
 from tests.links import marsh
 from tests.links.marsh import GOLD, correct, finish, upload
@@ -15,9 +15,9 @@ def read_rows(admin, file):
 
 def test_nils_are_clustered_by_name_apart_from_the_gold_clusters():
     links = cluster_nils(
-        [Link(link) for link in ["NIL", "NIL0001", "NIL", "E1", "NIL"]], ["Vesk", "Vesk", "VESK", "Osk", "Osk"]
+        [Link(link) for link in ["NIL", "NIL00001", "NIL", "E1", "NIL"]], ["Vesk", "Vesk", "VESK", "Osk", "Osk"]
     )
-    assert [link.link for link in links] == ["NIL0002", "NIL0001", "NIL0002", "E1", "NIL0003"]
+    assert [link.link for link in links] == ["NIL00002", "NIL00001", "NIL00002", "E1", "NIL00003"]
 
 
 def test_the_export_has_every_mention_and_says_who_stands_behind_it(linked, admin, assessor):
