@@ -7,8 +7,9 @@ from typing import NamedTuple
 from linking.base.index import KnowledgeBase
 from linking.cases import Case
 from linking.features import RELATIONS, TEXT
-from linking.methods.catalogue import METHODS
-from linking.methods.selection import passes_type_filter
+from linking.linker import load_shipped_weights
+from linking.methods.contract import Weights
+from linking.methods.selection import REJECTED
 from linking.names import make_key
 from linking.records import NIL, Link, Proposal, is_nil
 
@@ -44,29 +45,35 @@ class Finding(NamedTuple):
 
 
 def diagnose(
-    base: KnowledgeBase, cases: Iterable[Case], proposals: Mapping[str, Proposal], gold: Mapping[str, Link], method: str
+    base: KnowledgeBase,
+    cases: Iterable[Case],
+    proposals: Mapping[str, Proposal],
+    gold: Mapping[str, Link],
+    method: str,
+    weights: Weights | None = None,
 ) -> list[Table]:
     """Count the cases that have both a gold link and a proposal by `method`. They are read once, so may be streamed."""
+    rejected = (weights or load_shipped_weights(method))["links"].get(REJECTED, [])
     findings = [
-        _examine(base, case, proposals[case.mention.id], gold[case.mention.id].link, method)
+        _examine(base, case, proposals[case.mention.id], gold[case.mention.id].link, rejected)
         for case in cases
         if case.mention.id in gold and case.mention.id in proposals
     ]
     return [table(findings) for table in (_count_ambiguity, _count_candidates, _count_losses, _count_similarities)]
 
 
-def _examine(base: KnowledgeBase, case: Case, proposal: Proposal, answer: str, method: str) -> Finding:
+def _examine(base: KnowledgeBase, case: Case, proposal: Proposal, answer: str, rejected: list[str]) -> Finding:
     names = [case.mention.name]
     for kind in _REFORMULATIONS:
         fuller = next((variant.name for variant in case.variants if variant.kind == kind), names[-1])
         names.append(fuller if names[-1] == names[0] else names[-1])
     at, size = case.find(answer), len(case.candidates)
     similarities = (bool(case.features[TEXT][at]), bool(case.features[RELATIONS][at])) if at < size else None
-    fate = "" if is_nil(answer) else _trace(base, case, proposal, answer, method)
+    fate = "" if is_nil(answer) else _trace(base, case, proposal, answer, rejected)
     return Finding(answer, [make_key(name) for name in names], size, fate, similarities)
 
 
-def _trace(base: KnowledgeBase, case: Case, proposal: Proposal, answer: str, method: str) -> str:
+def _trace(base: KnowledgeBase, case: Case, proposal: Proposal, answer: str, rejected: list[str]) -> str:
     at = case.find(answer)
     if proposal.link == answer:
         return _KEPT
@@ -74,7 +81,7 @@ def _trace(base: KnowledgeBase, case: Case, proposal: Proposal, answer: str, met
         return _UNFOUND if base.find_profile(answer) else _ABSENT
     if all(choice.entry != answer for choice in proposal.choices):
         return _OUTRANKED
-    if METHODS[method].filters_types and not passes_type_filter(case.candidates[at].profile):
+    if case.candidates[at].profile.kind in rejected:
         return _FILTERED
     return _NIL_CHOSEN if is_nil(proposal.link) else _RIVAL_CHOSEN
 

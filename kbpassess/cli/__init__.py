@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from kbpassess.cli.demo import demo
+from kbpassess.cli.link import link
 from kbpassess.cli.replay import replay
 from kbpassess.cli.score import score
 from kbpassess.cli.serve import serve, worker
@@ -30,6 +31,6 @@ class _Commands(click.Group):
 
 main = _Commands(
     help="Build answer keys for fact extractors.",
-    commands=[demo, serve, worker, import_, export, user, score, replay, validate, test],
+    commands=[demo, serve, worker, import_, export, user, score, replay, validate, link, test],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

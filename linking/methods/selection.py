@@ -1,69 +1,96 @@
 """Turns a ranker's scores into a choice among the candidates and NIL."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import softmax
 
-from linking.arrays import Floats
-from linking.base.profiles import Profile
+from linking.arrays import Floats, Ints
+from linking.base.lead import find_type, read_kinds
 from linking.cases import Case
-from linking.records import UNKNOWN_TYPE
+from linking.methods.contract import Weights
+from linking.records import NIL
+
+REJECTED = "rejected kinds"
+"""Where a method's weights list the kinds of entry that its type filter removes."""
 
 _BEST = 5
 _HAIR = 1e-4
+_SCALES = np.geomspace(0.25, 64, 33).round(3).tolist()
 
 
-class Cut(NamedTuple):
-    """NIL competes with the score `threshold`. `scale` turns differences of score into log-odds."""
-
-    threshold: float
-    scale: float
-
-    def weigh(self, scores: Floats) -> Floats:
-        return np.asarray(softmax(self.scale * np.append(scores, self.threshold).astype(float)))
+def weigh_scores(scores: Floats, weights: Weights) -> Floats:
+    """NIL's score is the threshold. The scale turns scores into log-odds, and the trust caps every chance."""
+    odds = weights["scale"] * np.append(scores, weights["threshold"]).astype(float)
+    return np.asarray(weights["trust"] * softmax(odds))
 
 
-def passes_type_filter(profile: Profile) -> bool:
-    """The paper also rejects an entry of which nothing is known. Most bases have too many of those."""
-    return profile.type != UNKNOWN_TYPE or not profile.kind
-
-
-def filter_types(case: Case, scores: Floats, floor: float) -> Floats:
-    """Put under `floor` all but those of the five best that have a wanted type (CEA paper, section 2.5.3).
+def filter_kinds(case: Case, scores: Floats, threshold: float, rejected: Collection[str]) -> Floats:
+    """Put under the threshold all but those of the five best whose kind is wanted (CEA paper, section 2.5.3).
 
     The five stay ahead of the rest, so that a reviewer sees them and the diagnostics can tell the two steps apart.
     """
-    order, kept = np.argsort(-scores, kind="stable"), scores.astype(float)
-    for at in order[:_BEST]:
-        if not passes_type_filter(case.candidates[at].profile):
-            kept[at] = min(kept[at], floor - _HAIR)
-    kept[order[_BEST:]] = np.minimum(kept[order[_BEST:]], kept[order[:_BEST]].min(initial=floor) - _HAIR)
+    best, rest = np.split(np.argsort(-scores, kind="stable"), [_BEST])
+    kept = scores.astype(float)
+    for at in best:
+        if case.candidates[at].profile.kind in rejected:
+            kept[at] = min(kept[at], threshold - _HAIR)
+    kept[rest] = np.minimum(kept[rest], kept[best].min(initial=threshold) - _HAIR)
     return kept
 
 
-def learn_threshold(scores: Sequence[Floats], places: Sequence[int], is_nil: Sequence[bool]) -> float:
+def learn_rejected_kinds(cases: Sequence[Case], scores: Sequence[Floats], truth: Ints, threshold: float) -> list[str]:
+    """Return the kinds that stand for no entity type, and whose rejection puts more cases right than wrong.
+
+    The paper rejects every entry without a wanted type. That suits TAC, but other keys link to films and wars too.
+    """
+
+    def count_right(rejected: list[str]) -> int:
+        kept = [filter_kinds(case, each, threshold, rejected) for case, each in zip(cases, scores, strict=True)]
+        return int((_tabulate(kept, threshold).argmax(axis=1) == truth).sum())
+
+    unfiltered = count_right([])
+    return [kind for kind in read_kinds() if not find_type(kind) and count_right([kind]) > unfiltered]
+
+
+def locate_answers(cases: Sequence[Case], answers: Mapping[str, str]) -> Ints:
+    """Return 0 for NIL, an entry's place among the candidates from 1, or -1 where no choice can be right."""
+    places = []
+    for case in cases:
+        answer = answers[case.mention.id]
+        at = case.find(answer)
+        places.append(0 if answer == NIL else at + 1 if at < len(case.candidates) else -1)
+    return np.array(places)
+
+
+def learn_threshold(scores: Sequence[Floats], truth: Ints) -> float:
     """Return the score that the best candidate must reach for the most cases to come out right."""
-    tops, level = np.unique([each.max() for each in scores], return_inverse=True)
-    gains = [int(each.argmax() == at) - nil for each, at, nil in zip(scores, places, is_nil, strict=True)]
-    lost = np.append(0, np.bincount(level, gains).cumsum())
+    table = _tabulate(scores, -np.inf)
+    tops, level = np.unique(table.max(axis=1), return_inverse=True)
+    gains = (table.argmax(axis=1) == truth).astype(int) - (truth == 0)
+    best = int(np.append(0, np.bincount(level, gains).cumsum()).argmin())
     edges = np.concatenate([[tops[0] - 2 * _HAIR], tops, [tops[-1] + 2 * _HAIR]])
-    best = int(lost.argmin())
     return float(edges[best : best + 2].mean())
 
 
-def learn_scale(scores: Sequence[Floats], places: Sequence[int], is_nil: Sequence[bool], threshold: float) -> float:
-    """Return the scale at which the winner's chance best foretells whether it is right."""
-    table = np.full((len(scores), max(map(len, scores)) + 1), -np.inf)
-    table[:, -1] = threshold
+def calibrate(scores: Sequence[Floats], truth: Ints, threshold: float) -> dict[str, float]:
+    """Return the `scale` and `trust` at which the winner's chance best foretells whether it is right."""
+    table = _tabulate(scores, threshold)
+    is_right = table.argmax(axis=1) == truth
+
+    def try_scale(scale: float) -> tuple[float, float, float]:
+        chances = softmax(scale * table, axis=1).max(axis=1)
+        trust = float(np.clip(chances @ is_right / (chances @ chances), 0.1, 0.99))
+        return float(((trust * chances - is_right) ** 2).sum()), scale, trust
+
+    _, scale, trust = min(map(try_scale, _SCALES))
+    return {"scale": scale, "trust": round(trust, 4)}
+
+
+def _tabulate(scores: Sequence[Floats], threshold: float) -> Floats:
+    """Lay the cases out as rows, with NIL first, as `locate_answers` counts."""
+    table = np.full((len(scores), 1 + max(map(len, scores))), -np.inf)
+    table[:, 0] = threshold
     for row, each in zip(table, scores, strict=True):
-        row[: len(each)] = each
-    is_right = np.where(is_nil, table.shape[1] - 1, places) == table.argmax(axis=1)
-    is_right &= np.array(is_nil) | (np.array(places) < [len(each) for each in scores])
-
-    def measure_error(exponent: float) -> float:
-        return float(((softmax(np.exp(exponent) * table, axis=1).max(axis=1) - is_right) ** 2).sum())
-
-    return float(np.exp(minimize_scalar(measure_error, bounds=(-2, 6), method="bounded").x))
+        row[1 : 1 + len(each)] = each
+    return table
