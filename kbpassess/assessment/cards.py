@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 
 from kbpassess.assessment import passages
 from kbpassess.assessment.classes import EquivalenceClass, list_classes, list_known_fillers, suggest_class
+from kbpassess.desk.passages import Excerpt, Paragraph
 from kbpassess.evaluations.material import load_documents, load_query
 from kbpassess.evaluations.models import Membership, Slot
 from kbpassess.pool.models import Kit, Response
@@ -41,7 +42,7 @@ class Subject:
         return slot or Slot(name=self.kit.slot, label=self.kit.slot, claim=f"{{entity}}, {self.kit.slot}: {{filler}}")
 
     @cached_property
-    def introduction(self) -> list[passages.Paragraph]:
+    def introduction(self) -> list[Paragraph]:
         text = load_documents(self.member.evaluation, [self.query.docid]).get(self.query.docid, "")
         return passages.introduce(self.query, text)
 
@@ -90,11 +91,11 @@ class Card:
         return locate_evidence(self.response.to_record(), self.subject.query, self.texts)
 
     @property
-    def excerpts(self) -> list[passages.Excerpt]:
+    def excerpts(self) -> list[Excerpt]:
         return passages.excerpt_documents(self.evidence, self.texts)
 
     @property
-    def snippet(self) -> list[passages.Paragraph]:
+    def snippet(self) -> list[Paragraph]:
         return passages.cut_snippet(self.evidence, self.texts)
 
     @cached_property

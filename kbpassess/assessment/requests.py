@@ -1,22 +1,14 @@
 """The requests that change judgments, as pages and the API send them: their shape, and the action that each runs."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 from rest_framework import serializers
 
 from kbpassess.assessment import additions, classes, second_pass, verdicts
-from kbpassess.evaluations.models import Membership
+from kbpassess.desk.requests import MAX_ITEMS, ActionRequest, IdField, Undo, list_items
+from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.queue import request_job
-from kbpassess.work.decisions import perform
 from validation.records import Verdict
-
-MAX_ITEMS = 5000
-
-
-class IdField(serializers.IntegerField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(min_value=1, max_value=2**63 - 1, **options)
 
 
 class ClassField(serializers.Field):
@@ -27,17 +19,14 @@ class ClassField(serializers.Field):
         return serializers.IntegerField(min_value=0).run_validation(data) or None
 
 
-def _list_items(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=IdField(), min_length=1, max_length=MAX_ITEMS, **options)
-
-
-class ActionRequest(serializers.Serializer):
+class SlotRequest(ActionRequest):
     """`class` is a keyword in Python, so the field that clients call so is declared as `eclass`."""
 
-    act: ClassVar[Callable[..., None]]
     teaches: ClassVar[bool] = True
 
-    request_id = serializers.UUIDField()
+    def follow_up(self, evaluation: Evaluation) -> None:
+        if self.teaches:
+            request_job(evaluation, "refit")
 
     def get_fields(self) -> dict[str, serializers.Field]:
         fields = super().get_fields()
@@ -46,22 +35,12 @@ class ActionRequest(serializers.Serializer):
             fields["class"].source = "eclass"
         return fields
 
-    def submit(self, member: Membership) -> bool:
-        """Check and perform the request; return False if it had been performed before."""
-        self.is_valid(raise_exception=True)
-        arguments = dict(self.validated_data)
-        with member.evaluation.lock():  # One commit, and so one wait for the disk.
-            is_new = perform(member, arguments.pop("request_id"), type(self).act, **arguments)
-            if is_new and self.teaches:
-                request_job(member.evaluation, "refit")
-        return is_new
 
-
-class Judgment(ActionRequest):
+class Judgment(SlotRequest):
     act = verdicts.judge
 
     item = IdField(required=False)
-    items = _list_items(required=False)
+    items = list_items(required=False)
     verdict = serializers.ChoiceField([verdict.value for verdict in Verdict])
     eclass = ClassField(required=False, allow_null=True)
     marks = serializers.DictField(child=serializers.CharField(max_length=1), required=False)
@@ -76,33 +55,11 @@ class Judgment(ActionRequest):
         return {"items": [attrs.pop("item")], **attrs} if "item" in attrs else attrs
 
 
-class Skip(ActionRequest):
-    act, teaches = verdicts.skip, False
-
-    item = IdField()
-
-
-class Recall(ActionRequest):
-    act, teaches = verdicts.recall_skipped, False
-
-
-class Flag(ActionRequest):
-    act, teaches = verdicts.flag, False
-
-    item = IdField()
-    note = serializers.CharField(max_length=2000, allow_blank=True)
-
-
-class Undo(ActionRequest):
+class SlotUndo(SlotRequest, Undo):
     act = verdicts.undo
 
-    target = serializers.UUIDField()
 
-    def validate_target(self, target: object) -> str:
-        return str(target)
-
-
-class Addition(ActionRequest):
+class Addition(SlotRequest):
     act = additions.add_answer
 
     item = IdField()
@@ -114,21 +71,21 @@ class Addition(ActionRequest):
     )
 
 
-class Move(ActionRequest):
+class Move(SlotRequest):
     act = classes.move
 
-    items = _list_items()
+    items = list_items()
     eclass = ClassField()
 
 
-class Merge(ActionRequest):
+class Merge(SlotRequest):
     act = classes.merge
 
     kit = IdField()
     classes = serializers.ListField(child=IdField(), min_length=2, max_length=MAX_ITEMS)
 
 
-class KnownMark(ActionRequest):
+class KnownMark(SlotRequest):
     act = classes.mark_known
 
     kit = IdField()
@@ -136,7 +93,7 @@ class KnownMark(ActionRequest):
     known = serializers.BooleanField()
 
 
-class Confirmation(ActionRequest):
+class Confirmation(SlotRequest):
     act, teaches = second_pass.confirm, False
 
     kit = IdField()
@@ -145,10 +102,7 @@ class Confirmation(ActionRequest):
 
 REQUESTS: dict[str, type[ActionRequest]] = {
     "judge": Judgment,
-    "skip": Skip,
-    "recall": Recall,
-    "flag": Flag,
-    "undo": Undo,
+    "undo": SlotUndo,
     "add": Addition,
     "move": Move,
     "merge": Merge,

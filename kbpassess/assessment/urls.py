@@ -1,6 +1,7 @@
 from django.urls import path
 
-from kbpassess.assessment.views import judging, kits, sync
+from kbpassess.assessment.views import judging, kits
+from kbpassess.desk import sync
 
 urlpatterns = [
     path("judge/", judging.judge_queue, name="judge"),

@@ -8,12 +8,13 @@ from kbpassess.assessment.classes import (
     list_classes,
     matches_known_filler,
 )
+from kbpassess.desk.actions import hold_reopened
 from kbpassess.errors import Refusal
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
 from kbpassess.work.decisions import Change, decide, retract
-from kbpassess.work.leases import lease_task, release
+from kbpassess.work.leases import release
 from kbpassess.work.models import Action
-from kbpassess.work.outcomes import FLAG, VERDICT, may_overrule, name_skip
+from kbpassess.work.outcomes import VERDICT, may_overrule
 from validation.layouts import Layout
 from validation.records import RIGHT, Verdict
 
@@ -42,33 +43,13 @@ def judge(
     release(items, user_id=action.user_id)
 
 
-def skip(action: Action, *, item: int) -> None:
-    """Leave an item to others, and to this person once they ask for their skipped items back."""
-    find_responses(action, [item])
-    decide(action, [Change(item, name_skip(action.user_id), True)])
-    release([item], user_id=action.user_id)
-
-
-def recall_skipped(action: Action) -> None:
-    aspect = name_skip(action.user_id)
-    skipped = action.evaluation.tasks.filter(outcome__has_key=aspect).values_list("pk", flat=True)
-    decide(action, [Change(pk, aspect, None) for pk in skipped])
-
-
-def flag(action: Action, *, item: int, note: str) -> None:
-    """Raise a flag for the admins, or take it down with an empty note."""
-    find_responses(action, [item])
-    decide(action, [Change(item, FLAG, note or None)])
-
-
 def undo(action: Action, *, target: str) -> None:
     """Take back one's own action. An item that this reopens is held, so that it can be judged again."""
     touched = retract(action, target)
     # A colleague's verdict that now stands was given no class while it was overruled.
     for response in Response.objects.filter(pk__in=touched, verdict__in=RIGHT).exclude(outcome__has_key=CLASS):
         decide(action, _classify(find_kit(action, response.kit_id), [response], Verdict(response.verdict), None))
-    for task in action.evaluation.tasks.filter(pk__in=touched[:100], kind=Response.KIND, verdict="", active=True):
-        lease_task(action.evaluation, action.user_id, task)
+    hold_reopened(action, touched)
 
 
 def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: ClassChoice | None) -> list[Change]:

@@ -84,8 +84,12 @@ def lease_task(evaluation: Evaluation, user_id: int | None, task: Task) -> bool:
 
 
 def list_held_by_others(member: Membership) -> set[int]:
-    live = member.evaluation.leases.filter(expires_at__gt=timezone.now())
-    return set(live.exclude(user=member.user).values_list("task", flat=True))
+    return set(select_held_by_others(member.evaluation, member.user_id))
+
+
+def select_held_by_others(evaluation: Evaluation, user_id: int | None) -> "QuerySet[Lease, int]":
+    live = evaluation.leases.filter(expires_at__gt=timezone.now())
+    return live.exclude(user=user_id).values_list("task", flat=True)
 
 
 def release(task_ids: Collection[int], *, user_id: int | None) -> None:

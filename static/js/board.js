@@ -1,5 +1,6 @@
 // The class board: move, split and merge by key or by dragging, then confirm.
 
+import "./additions.js";
 import { onCommand } from "./commands.js";
 import { act, onUndo } from "./desk.js";
 import { say } from "./notices.js";
@@ -15,7 +16,7 @@ const isReady = () => findCurrent() && mayChange({ needsFreshPage: true });
 function move(options, column) {
   const moving = options.filter((option) => findColumn(option) !== column);
   if (!isReady() || !moving.length) return;
-  const subject = moving.length === 1 ? `“${moving[0].dataset.filler}”` : `${moving.length} responses`;
+  const subject = moving.length === 1 ? `“${moving[0].dataset.name}”` : `${moving.length} responses`;
   const items = moving.map((option) => option.dataset.item);
   act({ type: "move", items, class: column.dataset.class }, { says: `Moved ${subject} to ${column.dataset.label}` });
   select([]);

@@ -20,14 +20,14 @@ function findControl(event) {
   for (const key of [event.key, position].filter(Boolean)) {
     const selector = `[aria-keyshortcuts="${CSS.escape(key)}" i]`;
     const onPage = [...document.querySelectorAll(selector)].find((control) => !control.closest("dialog"));
-    const reachesPage = !dialog || (dialog.dataset.letsThrough && dialog.dataset.letsThrough === onPage?.dataset.command);
+    const reachesPage = !dialog || dialog.dataset.letsThrough?.split(" ").includes(onPage?.dataset.command);
     const control = dialog?.querySelector(selector) ?? (reachesPage ? onPage : null);
     if (control) return control;
   }
   return null;
 }
 
-function run(control, event) {
+export function runCommand(control, event) {
   if (control.ariaDisabled === "true") say(control.title, "warning");
   else handlers.get(control.dataset.command)?.(control, event);
 }
@@ -42,14 +42,14 @@ document.addEventListener("keydown", (event) => {
   if (!control) return;
   event.preventDefault();
   if (event.repeat) return;
-  if (control.dataset.command) run(control, event);
+  if (control.dataset.command) runCommand(control, event);
   else if (control.matches("input")) control.focus();
   else control.click();
 });
 
 document.addEventListener("click", (event) => {
   const control = event.target.closest("button[data-command]");
-  if (control) run(control, event);
+  if (control) runCommand(control, event);
   const opener = event.target.closest("[data-dialog]");
   if (opener) document.getElementById(opener.dataset.dialog).showModal();
 });

@@ -21,15 +21,23 @@ export function act(action, { says, tone = "", ...memo }) {
   say(says, tone);
 }
 
-/** Calls restore(step) after each undo. */
+/** Calls restore(step) after each undo, and fires "undone" on the document. */
 export function onUndo(restore) {
   onCommand("undo", () => {
     const step = steps.pop();
     if (!step) return say("There is nothing more to undo here. Your history can change any earlier verdict.");
     outbox.push({ type: "undo", target: step.id });
     say(`Undone: ${step.says}`);
+    document.dispatchEvent(new Event("undone"));
     return restore(step);
   });
+}
+
+/** Promises a piece of a page. A redirection, as to the log-in page, is a failure. */
+export async function fetchPart(url, signal) {
+  const response = await fetch(url, { signal, redirect: "error" });
+  if (!response.ok) throw new Error(response.statusText);
+  return response.text();
 }
 
 let lastPress = { key: null, at: 0 };
@@ -41,17 +49,6 @@ export function isDoublePress(control, event) {
   if (isDouble) say("That was a double press, so it counted once. This item is still to be judged.", "warning");
   else lastPress = { key, at: event.timeStamp };
   return isDouble;
-}
-
-/** Judges the items as the control says, with the marks chosen beside it. */
-export function judge(control, items, memo = {}) {
-  const { verdict, class: eclass, says } = control.dataset;
-  const chosen = [...document.querySelectorAll(".marks select")].filter((select) => select.value);
-  const marks = Object.fromEntries(chosen.map((select) => [select.name, select.value]));
-  for (const select of chosen) select.value = "";
-  const subject = items.length === 1 ? `“${items[0].dataset.filler}”` : `${items.length} responses`;
-  const ids = items.map((item) => Number(item.dataset.item));
-  act({ type: "judge", items: ids, verdict, class: eclass, marks }, { says: `${says}: ${subject}`, tone: verdict, ...memo });
 }
 
 onCommand("mark", (select) => {
@@ -74,7 +71,7 @@ export function enableFlags(findItem) {
     dialog.close();
     const note = form.note.value.trim();
     if (note === item.dataset.flag) return;
-    const says = `${note ? "Flagged" : "Flag taken down"}: “${item.dataset.filler}”`;
+    const says = `${note ? "Flagged" : "Flag taken down"}: “${item.dataset.name}”`;
     act({ type: "flag", item: item.dataset.item, note }, { says, flagged: item.dataset.item, before: item.dataset.flag });
     showFlag(item, note);
   });

@@ -1,9 +1,10 @@
 // The kit view: every response for one entity and slot, judged singly or in bulk.
 
 import { onCommand } from "./commands.js";
-import { enableFlags, isDoublePress, judge, onUndo } from "./desk.js";
+import { enableFlags, isDoublePress, onUndo } from "./desk.js";
 import { say } from "./notices.js";
 import { closeReader, enableReader } from "./reader.js";
+import { judge } from "./verdicts.js";
 import { findCurrent, goTo, listChosen, listOptions, mayChange, select, workspace } from "./workspace.js";
 
 const pane = document.getElementById("evidence-pane");

@@ -1,7 +1,7 @@
 // The judging loop: one item on screen and two in hand, so that the next appears without waiting for the server.
 
 import { onCommand } from "./commands.js";
-import { act, enableFlags, isDoublePress, judge, onUndo, showFlag } from "./desk.js";
+import { act, enableFlags, isDoublePress, onUndo, showFlag } from "./desk.js";
 import { say } from "./notices.js";
 import { outbox } from "./outbox.js";
 import { closeReader, enableReader } from "./reader.js";
@@ -11,7 +11,7 @@ const STARTLE_MS = 1500;
 
 const stage = document.getElementById("stage");
 const counter = document.getElementById("judged");
-const waitingHtml = document.getElementById("stage-waiting").innerHTML;
+const waitingHtml = document.getElementById("stage-waiting")?.innerHTML;
 
 let hand = [];
 let shownHtml = null;
@@ -25,7 +25,7 @@ function show({ otherwise = waitingHtml, deafMs = 0 } = {}) {
   closeReader();
   stage.innerHTML = shownHtml = html; // Rendered and escaped by the server.
   stage.querySelector(".reading")?.focus({ preventScroll: true });
-  stage.querySelector(".passage mark.filler")?.scrollIntoView({ block: "nearest" });
+  stage.querySelector(".passage mark:is(.filler, .mention)")?.scrollIntoView({ block: "nearest" });
   paintedAt = Infinity;
   requestAnimationFrame(() => (paintedAt = performance.now() + deafMs));
 }
@@ -43,27 +43,23 @@ function count(change) {
   counter.textContent = Number(counter.dataset.count).toLocaleString("en");
 }
 
-onCommand("judge", (control, event) =>
-  advance(control, event, (card) => {
-    judge(control, [findItem()], { card, counted: true });
-    count(1);
-  }),
-);
-onCommand("skip", (control, event) =>
-  advance(control, event, (card) => act({ type: "skip", item: card.id }, { says: `Skipped: “${findItem().dataset.filler}”`, card })),
-);
-onCommand("recall", () => outbox.push({ type: "recall" }));
-
-onUndo(({ card, counted, flagged, before }) => {
-  if (flagged && flagged === findItem()?.dataset.item) showFlag(findItem(), before);
-  if (!card) return;
-  if (counted) count(-1);
-  hand = [card, ...hand.filter(({ id }) => id !== card.id)];
+/** Calls send(memo) to decide these items at a stroke, and drops any of them that are in hand. */
+export function decideTogether(ids, send) {
+  send({ cards: hand.filter(({ id }) => ids.includes(id)), counted: ids.length });
+  hand = hand.filter(({ id }) => !ids.includes(id));
+  count(ids.length);
   show();
-});
+}
 
-outbox.ask = () => ({ cards: hand.map(({ id }) => id) });
-outbox.addEventListener("reply", ({ detail: { reply, asked } }) => {
+function restore({ cards = [], counted = 0, flagged, before }) {
+  if (flagged && flagged === findItem()?.dataset.item) showFlag(findItem(), before);
+  count(-counted);
+  if (!cards.length) return;
+  hand = [...cards, ...hand.filter((held) => !cards.some(({ id }) => id === held.id))];
+  show();
+}
+
+function takeCards({ detail: { reply, asked } }) {
   const isLost = ({ id }) => asked.cards.includes(id) && !reply.held.includes(id);
   const lostShown = hand.length > 0 && isLost(hand[0]);
   hand = hand.filter((card) => !isLost(card));
@@ -71,9 +67,27 @@ outbox.addEventListener("reply", ({ detail: { reply, asked } }) => {
   if (lostShown) say("That item is no longer yours to judge, so here is the next.", "warning");
   // An item that is swapped unasked must not receive the key that was meant for the one before.
   show({ otherwise: outbox.waiting ? undefined : reply.empty, deafMs: lostShown ? STARTLE_MS : 0 });
-});
+}
 
-enableFlags(findItem);
-enableReader(findItem);
-setInterval(() => hand.length || outbox.sync(), POLL_MS);
-outbox.sync();
+/** Deals the page's kind of item. Calls judge(control, item, memo) for a verdict, which passes `memo` on to `act`. */
+export function runQueue(judge) {
+  onCommand("judge", (control, event) =>
+    advance(control, event, (card) => {
+      judge(control, findItem(), { cards: [card], counted: 1 });
+      count(1);
+    }),
+  );
+  onCommand("skip", (control, event) =>
+    advance(control, event, (card) => act({ type: "skip", item: card.id }, { says: `Skipped: “${findItem().dataset.name}”`, cards: [card] })),
+  );
+  onCommand("recall", () => outbox.push({ type: "recall" }));
+  onUndo(restore);
+
+  outbox.ask = () => ({ kind: stage.dataset.kind, cards: hand.map(({ id }) => id) });
+  outbox.addEventListener("reply", takeCards);
+
+  enableFlags(findItem);
+  enableReader(findItem);
+  setInterval(() => hand.length || outbox.sync(), POLL_MS);
+  outbox.sync();
+}

@@ -15,7 +15,7 @@ def open_queue(page, site):
 def read_item(page):
     """Return the id and filler on screen."""
     card = page.locator("#stage [data-item]")
-    return card.get_attribute("data-item"), card.get_attribute("data-filler")
+    return card.get_attribute("data-item"), card.get_attribute("data-name")
 
 
 def press(page, *keys):

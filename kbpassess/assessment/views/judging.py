@@ -1,13 +1,13 @@
 from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import reverse
-from django.utils.http import url_has_allowed_host_and_scheme
 
 from kbpassess.assessment.additions import list_asked_slots
 from kbpassess.assessment.cards import find_card
-from kbpassess.assessment.history import list_events, select_own_verdicts
+from kbpassess.assessment.descriptions import describe_decision
 from kbpassess.assessment.passages import excerpt_documents
+from kbpassess.desk.history import list_events, select_own_verdicts
+from kbpassess.desk.pages import find_way_back
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.material import load_names
 from kbpassess.evaluations.models import Membership, Role
@@ -31,12 +31,10 @@ def judge_queue(request: HttpRequest, member: Membership) -> HttpResponse:
 @require_role(Role.ASSESSOR)
 def judge_item(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     card = find_card(member, pk)
-    back = request.GET.get("back", "")
-    is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts=None)
-    context = {"card": card, "back": back if is_ours else reverse("history", args=[member.evaluation.name])}
+    context = {"card": card, "back": find_way_back(request, member.evaluation, "history")}
     if member.is_admin:
         lines = card.response.lines.filter(run__state=Run.State.CURRENT).select_related("run")
-        context |= {"lines": lines.order_by("run__name"), "events": list_events(card.response)}
+        context |= {"lines": lines.order_by("run__name"), "events": list_events(card.response, describe_decision)}
     return render(request, "assessment/item.html", context)
 
 
@@ -62,7 +60,7 @@ def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
     form = HistoryFilters(request.GET)
     filters = read_filters(form)
     found = select_pool(evaluation).filter(match_search(evaluation, filters["q"])) if "q" in filters else None
-    decisions = select_own_verdicts(member, found)
+    decisions = select_own_verdicts(member, found).select_related("task__response__kit")
     if "verdict" in filters:
         decisions = decisions.filter(value__label=filters["verdict"])
     page = paginate(request, decisions)

@@ -10,12 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response as Reply
 
 from kbpassess.api.errors import explain
-from kbpassess.assessment.cards import find_card
-from kbpassess.assessment.requests import REQUESTS, IdField
+from kbpassess.desk.kinds import Kind, find_kind, find_request
+from kbpassess.desk.requests import IdField
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Membership
-from kbpassess.pool.models import Response
 from kbpassess.work.leases import lease_next, lease_task, select_waiting
 from kbpassess.work.outcomes import name_skip
 
@@ -27,6 +26,7 @@ class Sync(serializers.Serializer):
     user = IdField(help_text="Whose actions these are.")
     actions = serializers.ListField(child=serializers.DictField(), max_length=200)
     cards = serializers.ListField(child=IdField(), max_length=100, required=False, help_text="The queue's, in hand.")
+    kind = serializers.CharField(required=False, help_text="Of the cards, if not the evaluation's first kind.")
     hold = IdField(required=False, help_text="The kit or single item on screen.")
 
 
@@ -41,7 +41,7 @@ def sync(request: Request, name: str) -> Reply:
 
     reply: dict[str, Any] = {"refusals": [refusal for a in data["actions"] if (refusal := _submit(member, a))]}
     if "cards" in data:
-        reply |= _deal(member, data["cards"])
+        reply |= _deal(member, find_kind(member.evaluation, data.get("kind")), data["cards"])
     if "hold" in data and (task := member.evaluation.tasks.filter(pk=data["hold"]).first()):
         reply["holding"] = lease_task(member.evaluation, member.user_id, task)
     return Reply(reply)
@@ -50,27 +50,22 @@ def sync(request: Request, name: str) -> Reply:
 def _submit(member: Membership, action: dict[str, Any]) -> dict[str, Any] | None:
     """Perform an action. One that is refused is reported, and does not hold up those behind it."""
     try:
-        if (kind := REQUESTS.get(str(action.get("type")))) is None:
-            raise Refusal("This page is out of date. Reload it.")
-        kind(data=action).submit(member)
+        find_request(member.evaluation, str(action.get("type")))(data=action).submit(member)
     except (Refusal, serializers.ValidationError) as error:
         return {"request_id": str(action.get("request_id")), "message": explain(error)}
     return None
 
 
-def _deal(member: Membership, in_hand: list[int]) -> dict[str, Any]:
-    held = lease_next(member, Response.KIND, count=CARDS_IN_HAND, keep=in_hand)
+def _deal(member: Membership, kind: Kind, in_hand: list[int]) -> dict[str, Any]:
+    def render(template: str, **context: object) -> str:
+        return render_to_string(f"{kind.templates}/{template}", {"evaluation": member.evaluation, **context})
+
+    held = lease_next(member, kind.name, count=CARDS_IN_HAND, keep=in_hand)
     if not held:
-        waiting = select_waiting(member.evaluation, Response.KIND)
+        waiting = select_waiting(member.evaluation, kind.name)
         skipped = waiting.filter(outcome__has_key=name_skip(member.user_id)).count()
-        context = {"member": member, "skipped": skipped, "others": waiting.count() - skipped}
-        return {"held": [], "cards": [], "empty": render_to_string("assessment/queue_empty.html", context)}
-    new = (find_card(member, pk) for pk in held if pk not in in_hand)
-    cards = [
-        {
-            "id": card.response.pk,
-            "html": render_to_string("assessment/card.html", {"card": card, "evaluation": member.evaluation}),
-        }
-        for card in new
-    ]
+        empty = render("queue_empty.html", skipped=skipped, others=waiting.count() - skipped)
+        return {"held": [], "cards": [], "empty": empty}
+    new = (pk for pk in held if pk not in in_hand)
+    cards = [{"id": pk, "html": render("card.html", card=kind.find_card(member, pk))} for pk in new]
     return {"held": held, "cards": cards}

@@ -1,0 +1,36 @@
+"""Responses and their decisions, as the API and the history give them."""
+
+from typing import Any
+
+from kbpassess.assessment.classes import list_classes, suggest_class
+from kbpassess.evaluations.material import load_query
+from kbpassess.evaluations.models import Membership
+from kbpassess.pool.models import VERDICT_LABELS, Response
+from kbpassess.work.models import Decision
+from kbpassess.work.outcomes import VERDICT
+
+
+def describe_item(member: Membership, pk: int) -> dict[str, Any]:
+    response = Response.objects.select_related("kit").get(pk=pk)
+    classes = list_classes(response.kit) if response.kit.last_class else []
+    suggestion = suggest_class(response.filler, classes)
+    return {
+        "id": response.pk,
+        **response.to_record()._asdict(),
+        "entity": load_query(member.evaluation, response.kit.query).name,
+        "classes": [{"id": eclass.number, "fillers": eclass.fillers, "known": eclass.known} for eclass in classes],
+        "suggested_class": suggestion and suggestion.number,
+    }
+
+
+def describe_outcomes(judgment: dict[str, Any]) -> list[dict[str, Any]]:
+    judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit").order_by("pk")
+    return [{"id": r.pk, "verdict": r.key_verdict, "class": r.eclass or None} for r in judged]
+
+
+def describe_decision(decision: Decision) -> str:
+    value: Any = decision.value
+    if decision.aspect == VERDICT:
+        marks = ", ".join(f"{name} {code}" for name, code in value["marks"].items())
+        return VERDICT_LABELS[value["label"]] + (f" ({marks})" if marks else "")
+    return f"Put in class {value}" if value else "Taken out of its class"

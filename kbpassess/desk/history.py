@@ -1,0 +1,40 @@
+"""Who decided what, and when."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+
+from kbpassess.evaluations.models import Membership
+from kbpassess.work.decisions import select_standing
+from kbpassess.work.models import Action, Decision, Task
+from kbpassess.work.outcomes import FLAG, VERDICT, name_skip
+
+
+class Event(NamedTuple):
+    action: Action
+    text: str
+    is_undone: bool
+
+
+def select_own_verdicts(member: Membership, tasks: QuerySet | None = None) -> QuerySet[Decision]:
+    """Return the member's latest verdict on each task, newest first."""
+    own = select_standing().filter(action__evaluation=member.evaluation, action__user=member.user, aspect=VERDICT)
+    if tasks is not None:
+        own = own.filter(task__in=tasks.values("pk"))
+    latest = own.values("task").annotate(latest=Max("pk")).values("latest")
+    return Decision.objects.filter(pk__in=latest).select_related("action").order_by("-pk")
+
+
+def list_events(task: Task, describe: Callable[[Decision], str]) -> list[Event]:
+    """`describe` words the decisions that only this kind of task has."""
+    decisions = task.decisions.select_related("action__user", "action__undone_by").order_by("pk")
+    return [Event(d.action, _describe(d) or describe(d), hasattr(d.action, "undone_by")) for d in decisions]
+
+
+def _describe(decision: Decision) -> str:
+    if decision.aspect == FLAG:
+        return f"Flagged: {decision.value}" if decision.value else "Flag taken down"
+    if decision.aspect == name_skip(decision.action.user_id):
+        return "Skipped" if decision.value else "Taken up again"
+    return ""
