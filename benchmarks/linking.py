@@ -20,7 +20,7 @@ from linking.cases import Case, study
 from linking.chunks import settle_links
 from linking.features import RELATIONS
 from linking.linker import link_cases, train_on_cases
-from linking.measures import break_down, is_right
+from linking.measures import is_right, measure
 from linking.methods.catalogue import DEFAULT, METHODS
 from linking.records import Link, is_nil
 from linking.reformulation import KINDS
@@ -90,13 +90,13 @@ def _silence_relations(part: Part) -> Part:
 def _measure(method: str, train: Part, dev: Part) -> Figures:
     weights = json.loads(json.dumps(train_on_cases(train.cases, train.data.gold, method=method, start=None)))
     links = settle_links(dev.data.mentions, link_cases(dev.cases, method=method, weights=weights))
-    scores = break_down(links, dev.data.gold, dev.data.mentions)
+    scores = measure(links, dev.data.gold, dev.data.mentions)
     return Figures(
-        scores["all"]["micro_accuracy"].recall,
-        scores["all"]["strong_link_match"].recall,
-        scores["all"]["strong_nil_match"].recall,
-        scores["all"]["b_cubed_plus"].f1,
-        scores["all"]["strong_typed_mention_match"].recall,
+        scores["micro_accuracy"].recall,
+        scores["strong_link_match"].recall,
+        scores["strong_nil_match"].recall,
+        scores["b_cubed_plus"].f1,
+        scores["strong_typed_mention_match"].recall,
         *_measure_confidence(links, dev.data.gold),
     )
 

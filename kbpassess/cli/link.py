@@ -63,7 +63,8 @@ def print_diagnostics(linking_set: LinkingSet, method: str = DEFAULT) -> None:
     forms = {float: "{:.4f}", type(None): "-"}
     for table in tables:
         click.echo(f"\n# {table.title}. {table.note}")
-        for row in [table.columns, *table.rows]:
+        click.echo("\t".join(table.columns))
+        for row in table.rows:
             click.echo("\t".join(forms.get(type(cell), "{}").format(cell) for cell in row))
 
 

@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from linking.arrays import Floats
 from linking.base.profiles import compare_vectors
 from linking.cases import Case
 from linking.methods.learners import Columns
 from linking.names import fold
 from linking.records import Mention
 
-SUMMARIES = {"greatest": np.nanmax, "least": np.nanmin, "mean": np.nanmean}
+SUMMARIES: dict[str, Callable[..., Floats]] = {"greatest": np.nanmax, "least": np.nanmin, "mean": np.nanmean}
 
 _PANEL, _COLLABORATORS, _LEAST_SIMILARITY = 30, 8, 0.08
 
