@@ -12,7 +12,7 @@ from kbpassess.links.models import Linker
 def find_linker(evaluation: Evaluation) -> Linker:
     from linking.methods.catalogue import DEFAULT
 
-    return Linker.objects.get_or_create(evaluation=evaluation, defaults={"method": DEFAULT})[0]
+    return Linker.objects.defer("weights").get_or_create(evaluation=evaluation, defaults={"method": DEFAULT})[0]
 
 
 def is_ready(evaluation: Evaluation) -> bool:

@@ -7,8 +7,8 @@ from django.db.models import F, Q, QuerySet
 
 from kbpassess.bases.opening import open_base
 from kbpassess.evaluations.models import Evaluation
-from kbpassess.links.mentions import LACKING, select_mentions, select_reviewed
-from kbpassess.links.models import Mention
+from kbpassess.links.mentions import LACKING, match_proposals, select_reviewed, select_tasks
+from kbpassess.links.models import UNLINKED, Mention
 from kbpassess.links.outcomes import Source, find_source
 from linking.names import fold
 from linking.records import NIL
@@ -19,14 +19,14 @@ STATES = {
     "import": ("From the gold links", Q(verdict__gt="")),
     "differs": (
         "Decided against the linker",
-        Q(verdict__gt="", suggestion__link__gt="") & ~Q(verdict=F("suggestion__link")),
+        Q(verdict__gt="", position__lt=UNLINKED) & ~Q(verdict=F("mention__suggestion__link")),
     ),
-    "contested": ("Runs disagree", Q(suggestion__is_contested=True)),
+    "contested": ("Runs disagree", match_proposals(is_contested=True)),
     "lacking": ("Entry not in the base", LACKING),
 }
 PROPOSALS = {
-    "entry": ("Proposed: an entry", Q(suggestion__link__gt="") & ~Q(suggestion__link=NIL)),
-    "nil": ("Proposed: NIL", Q(suggestion__link=NIL)),
+    "entry": ("Proposed: an entry", Q(position__lt=UNLINKED) & ~match_proposals(link=NIL)),
+    "nil": ("Proposed: NIL", match_proposals(link=NIL)),
 }
 
 
@@ -42,10 +42,10 @@ class Row(NamedTuple):
 
 def select_listed(evaluation: Evaluation, filters: dict[str, Any]) -> QuerySet:
     """Return the ids of the mentions that pass the filters, in the order of review."""
-    mentions, state = select_mentions(evaluation), filters.get("state")
+    mentions, state = select_tasks(evaluation), filters.get("state")
     if text := filters.get("q"):
-        ids = Q(query_id=text) | Q(docid=text) | Q(verdict=text) | Q(suggestion__link=text)
-        mentions = mentions.filter(Q(folded__contains=fold(text)) | ids)
+        named = Mention.objects.filter(Q(folded__contains=fold(text)) | Q(query_id=text) | Q(docid=text))
+        mentions = mentions.filter(Q(pk__in=named.values("pk")) | Q(verdict=text) | match_proposals(link=text))
     if state:
         mentions = mentions.filter(STATES[state][1])
     if state in (Source.PERSON, Source.IMPORT):

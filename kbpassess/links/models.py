@@ -66,6 +66,13 @@ class LinkProposal(models.Model):
 
     RECORD = ("link", "type", "confidence", "name", "variants", "choices")
 
+    class Meta:
+        indexes = [
+            models.Index(fields=["link", "mention"], name="proposals_by_link"),
+            models.Index(fields=["mention"], condition=models.Q(is_contested=True), name="contested_proposals"),
+            models.Index(fields=["lacking"], condition=models.Q(lacking__gt=""), name="lacking_entries"),
+        ]
+
     def to_record(self) -> records.Proposal:
         variants = tuple(records.Variant(*variant) for variant in self.variants)
         choices = tuple(records.Choice(entry, chance, tuple(evidence)) for entry, chance, evidence in self.choices)
@@ -105,5 +112,6 @@ class Linker(models.Model):
     trained_on = models.PositiveIntegerField(default=0)
     trained_at = models.DateTimeField(null=True)
     next_training = models.PositiveIntegerField(default=FIRST_TRAINING, help_text="In mentions that people decided.")
+    undocumented = models.PositiveIntegerField(default=0, help_text="How many mentions lack their document.")
     diagnostics = models.JSONField(default=dict)
     scores = models.JSONField(default=dict)

@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
-from kbpassess.evaluations.material import select_documents
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.models import Job
 from kbpassess.jobs.queue import merge_parts
-from kbpassess.links.mentions import LACKING, select_mentions, select_reviewed
+from kbpassess.links.linking import find_linker
+from kbpassess.links.mentions import LACKING, select_reviewed, select_tasks
+from kbpassess.links.models import UNLINKED
 from kbpassess.wording import count
 
 JOB_KINDS = ["train-linker", "link", "link-chunk", "diagnose-links"]
@@ -35,23 +36,24 @@ class Tally(NamedTuple):
 
 
 def tally_links(evaluation: Evaluation) -> Tally:
-    counts = select_mentions(evaluation).aggregate(
+    tasks = select_tasks(evaluation)
+    counts = tasks.aggregate(
         total=Count("pk"),
         decided=Count("pk", filter=Q(verdict__gt="")),
-        unlinked=Count("pk", filter=Q(verdict="", suggestion=None)),
-        lacking=Count("pk", filter=LACKING),
+        unlinked=Count("pk", filter=Q(verdict="", position=UNLINKED)),
     )
-    return Tally(**counts, reviewed=select_reviewed(evaluation).filter(task__active=True).count())
+    reviewed = select_reviewed(evaluation).filter(task__active=True).count()
+    return Tally(**counts, lacking=tasks.filter(LACKING).count(), reviewed=reviewed)
 
 
 def list_missing(evaluation: Evaluation) -> list[str]:
     """Say what has still to be uploaded."""
-    mentions, missing = select_mentions(evaluation), []
-    if not mentions.exists():
+    missing = []
+    if not select_tasks(evaluation).exists():
         missing.append("The mentions are missing: upload queries.xml.")
     if evaluation.base_id is None:
         missing.append("The knowledge base is missing, so nothing can be linked yet.")
-    if bare := mentions.exclude(docid__in=select_documents(evaluation).values("docid")).count():
+    if bare := find_linker(evaluation).undocumented:
         missing.append(f"The document is missing for {count(bare, 'mention')}, so only the name can be used.")
     return missing
 

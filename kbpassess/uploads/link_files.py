@@ -11,7 +11,8 @@ from kbpassess.formats.links.checks import check_links
 from kbpassess.jobs.runner import Progress, scale_progress
 from kbpassess.links.basing import set_base
 from kbpassess.links.linking import request_linking
-from kbpassess.links.mentions import load_mentions
+from kbpassess.links.mentions import load_mentions, select_mentions
+from kbpassess.links.models import Linker
 from kbpassess.uploads import documents, gold, link_runs, mentions, runs
 from kbpassess.uploads.models import Upload
 from kbpassess.wording import count
@@ -41,6 +42,8 @@ def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[]
         claim_task(evaluation, TaskType.LINKS)
         if changes := list(list_changes()):
             request_linking(evaluation)
+            bare = select_mentions(evaluation).exclude(docid__in=material.select_documents(evaluation).values("docid"))
+            Linker.objects.filter(evaluation=evaluation).update(undocumented=bare.count())
         return changes
 
     return publish

@@ -11,7 +11,7 @@ from kbpassess.evaluations.material import select_documents
 from kbpassess.evaluations.models import Membership, Role, TaskType
 from kbpassess.jobs.models import Job
 from kbpassess.links.basing import select_offered_bases
-from kbpassess.links.mentions import select_mentions
+from kbpassess.links.mentions import select_tasks
 from kbpassess.links.runs import withdraw_run
 from kbpassess.links.summary import find_working, list_missing, list_stopped
 from kbpassess.paging import paginate
@@ -36,7 +36,7 @@ def list_files(request: HttpRequest, member: Membership) -> HttpResponse:
     context = {
         "runs": evaluation.runs.filter(state__in=Run.LISTED).order_by("name"),
         "page": paginate(request, evaluation.uploads.select_related("job", "user").order_by("-pk")),
-        "queries": (select_mentions(evaluation) if evaluation.is_linking else evaluation.queries).count(),
+        "queries": (select_tasks(evaluation) if evaluation.is_linking else evaluation.queries).count(),
         "missing": list_missing(evaluation) if evaluation.is_linking else [],
         "bases": [] if evaluation.task == TaskType.SLOTS else select_offered_bases(member),
         "documents": select_documents(evaluation).count(),
