@@ -13,6 +13,7 @@ from kbpassess.evaluations.people import invite
 from kbpassess.pool.models import Response
 from tests import quill
 from tests.cast import Person, finish_jobs, read_key
+from tests.links import marsh
 
 # The routes under an evaluation, each with what its last argument names.
 FOR_MEMBERS = {
@@ -36,6 +37,19 @@ FOR_ADMINS = {
 }
 CALLS = dict.fromkeys(["sync", "api-next", "api-judgments"])
 ROUTES = FOR_MEMBERS | FOR_ADMINS | CALLS
+
+# The routes of a linking evaluation alone, and those of the tables above that it shares.
+FOR_REVIEWERS = {
+    **dict.fromkeys(["review", "link-history", "search-base"]),
+    **dict.fromkeys(["review-item", "review-document", "review-alike"], "mention"),
+}
+FOR_LINK_ADMINS = dict.fromkeys(["links", "linker", "choose-method", "train-linker", "diagnose-linker"])
+LINKING = FOR_REVIEWERS | FOR_LINK_ADMINS
+SLOT_FILLING = """judge history kits next-board item evidence document kit board pool model choose-order train
+restore-weights progress change-audit replay validation experiment-file""".split()  # noqa: SIM905
+SHARED = {route: kind for route, kind in (FOR_MEMBERS | FOR_ADMINS).items() if route not in SLOT_FILLING}
+BORROWING = {"choose-base": None}
+
 FOR_USERS = {"home", "add-evaluation", "change-password", "logout"}
 FOR_ANYONE = {"login", "set-password", "invitation", "health"}
 
@@ -59,6 +73,21 @@ def objects(evaluation, ids, kit, admin, colleague):
     }
 
 
+@pytest.fixture
+def link_objects(empty, admin, colleague):
+    marsh.upload(admin, marsh.FILES | {"links.tab": marsh.GOLD, "runs/kestrel_1": "EL4\tE2\n"})
+    invite(evaluation=empty)
+    related = {"job": "jobs", "invitation": "invitations", "upload": "uploads", "run": "runs"}
+    return {
+        **{name: getattr(empty, rows).earliest("pk").pk for name, rows in related.items()},
+        **dict.fromkeys(["mention", "item", "kit"], marsh.find(empty, "EL4").pk),
+        "version": 1,
+        "member": colleague.member.pk,
+        "file": "links.tab",
+        "result": "verdicts.tsv",
+    }
+
+
 def try_routes(client, routes, objects, name="quill"):
     """Return the statuses that each route gives to a GET and a POST."""
     statuses = {}
@@ -77,7 +106,9 @@ def test_the_tables_here_know_every_route():
         for pattern in patterns:
             yield from list_names(pattern.url_patterns) if isinstance(pattern, URLResolver) else [pattern.name]
 
-    assert sorted(list_names(get_resolver().url_patterns)) == sorted([*ROUTES, *FOR_USERS, *FOR_ANYONE])
+    assert sorted(list_names(get_resolver().url_patterns)) == sorted(
+        [*ROUTES, *LINKING, *BORROWING, *FOR_USERS, *FOR_ANYONE]
+    )
 
 
 def test_anonymous_visitors_are_asked_to_log_in(client, objects):
@@ -122,6 +153,51 @@ def test_ids_of_another_evaluation_name_nothing(evaluation, admin, other_admin, 
     assert "holding" not in other_admin.sync(hold=kit)
     assert other_admin.deal(item) == []
     assert read_key(evaluation) == {"Ivo Vesk": ("correct", 1)}
+
+
+def test_linking_routes_are_closed_to_strangers(client, outsider, other_admin, link_objects):
+    routes = LINKING | SHARED | BORROWING
+    assert try_routes(client, routes, link_objects) == {route: {"log-in"} for route in routes}
+    for stranger in (outsider, other_admin):
+        assert try_routes(stranger.client, routes, link_objects) == {route: {404} for route in routes}
+
+
+def test_assessors_have_the_reviewing_routes_and_see_no_run_name(assessor, link_objects):
+    closed = FOR_LINK_ADMINS | BORROWING | {route: kind for route, kind in SHARED.items() if route in FOR_ADMINS}
+    assert try_routes(assessor.client, closed, link_objects) == {route: {403} for route in closed}
+    allowed = {route: kind for route, kind in (LINKING | SHARED).items() if route not in closed}
+    assert try_routes(assessor.client, allowed, link_objects) == {route: {200} for route in allowed}
+    assert "kestrel" not in gather(assessor, allowed, link_objects)
+
+
+def test_admins_have_every_linking_page(admin, link_objects):
+    assert set().union(*try_routes(admin.client, LINKING | SHARED, link_objects).values()) == {200, 302}
+
+
+def test_slot_routes_do_not_exist_in_a_linking_evaluation(admin, link_objects):
+    routes = {route: ROUTES[route] for route in SLOT_FILLING}
+    assert try_routes(admin.client, routes, link_objects) == {route: {404} for route in routes}
+    assert max(set().union(*try_routes(admin.client, CALLS, link_objects).values())) < 500
+
+
+def test_linking_routes_do_not_exist_in_a_slot_evaluation(admin, objects):
+    assert try_routes(admin.client, LINKING, {"mention": objects["item"]}) == {route: {404} for route in LINKING}
+
+
+def test_a_mention_of_another_evaluation_or_out_of_range_is_not_found(other_admin, link_objects):
+    marsh.upload(other_admin, marsh.FILES)
+    routes = {route: kind for route, kind in LINKING.items() if kind}
+    for pk in (link_objects["mention"], HUGE):
+        assert try_routes(other_admin.client, routes, {"mention": pk}, "other") == {route: {404} for route in routes}
+
+
+@pytest.mark.parametrize("odd", ["a\0b", str(HUGE), "%_\\", '"(*'])
+def test_odd_filters_and_form_fields_break_no_linking_page(admin, link_objects, odd):
+    fields = dict.fromkeys(["q", "state", "proposal", "link", "measure", "page", "back", "method", "base"], odd)
+    for route, kind in (LINKING | BORROWING | {"scores": None}).items():
+        url = admin.url(route, *[link_objects[kind]] if kind else [])
+        assert admin.client.get(url, fields).status_code < 500
+        assert admin.client.post(url, fields).status_code < 500
 
 
 def gather(person, routes, objects):

@@ -8,6 +8,32 @@ pytestmark = pytest.mark.browser
 
 PAGES = ["", "kits/", "history/", "guidelines/", "guidelines/edit/", "files/", "pool/", "scores/", "export/"]
 PAGES += ["people/", "jobs/", "settings/", "model/", "progress/", "replay/", "validation/"]
+LINK_PAGES = ["", "review/", "review/history/", "guidelines/", "linker/", "scores/", "export/", "files/", "links/"]
+
+
+def find_faults(page, name):
+    page.wait_for_load_state("networkidle")
+    faults = {}
+    for scheme in ("light", "dark"):
+        page.emulate_media(color_scheme=scheme)
+        for violation in Axe().run(page).response["violations"]:
+            if violation["impact"] in ("serious", "critical"):
+                faults[name, scheme, violation["id"]] = violation["nodes"][0]["html"]
+    return faults
+
+
+def test_axe_finds_no_serious_fault_on_any_linking_page(site):
+    folder = SAMPLE.with_name("harbour-links")
+    page = site.load(folder, "--without-key").join("admin")
+    page.goto(f"{site.path}/review/")
+    faults = find_faults(page, "queue")
+    site.load(folder)
+    for path in LINK_PAGES:
+        page.goto(f"{site.path}/{path}")
+        faults |= find_faults(page, path)
+    page.locator("tbody a").first.click()
+    faults |= find_faults(page, "mention")
+    assert faults == {}
 
 
 def test_axe_finds_no_serious_fault_on_any_page_in_light_or_dark(sample):
@@ -15,12 +41,7 @@ def test_axe_finds_no_serious_fault_on_any_page_in_light_or_dark(sample):
     faults = {}
 
     def inspect(name):
-        page.wait_for_load_state("networkidle")
-        for scheme in ("light", "dark"):
-            page.emulate_media(color_scheme=scheme)
-            for violation in Axe().run(page).response["violations"]:
-                if violation["impact"] in ("serious", "critical"):
-                    faults[name, scheme, violation["id"]] = violation["nodes"][0]["html"]
+        faults.update(find_faults(page, name))
 
     inspect("evaluations")
     decide(open_queue(page, sample), "c")
