@@ -1,3 +1,4 @@
+import json
 from collections import Counter, defaultdict
 from importlib.resources import files
 from pathlib import Path
@@ -5,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from kbpassess.formats.folder import Contents, read_folder
+from linking.records import is_nil
 from validation.records import RIGHT, Verdict
 from validation.slots import tac_slots
 
@@ -75,3 +77,36 @@ def test_the_first_judgments_are_part_of_the_key(sample: Contents) -> None:
     assert not first.report.failed
     assert all(row in sample.key for row in first.key)
     assert {row.verdict for row in first.key} == set(Verdict) - {Verdict.IGNORED}
+
+
+@pytest.fixture(scope="module")
+def links() -> Contents:
+    return read_folder(SAMPLE / "harbour-links")
+
+
+def test_each_mention_points_at_its_name_and_every_file_links_it(links: Contents) -> None:
+    assert not links.report.failed
+    assert (len(links.mentions), len(links.documents), len(links.link_runs)) == (135, 40, 2)
+    for mention in links.mentions:
+        assert mention.end is not None
+        assert links.documents[mention.docid][mention.beg : mention.end + 1].replace("&amp;", "&") == mention.name
+    for linked in [links.links, *(run.links for run in links.link_runs)]:
+        assert linked.keys() == {mention.id for mention in links.mentions}
+
+
+def test_links_and_relations_name_entries_of_the_base(links: Contents) -> None:
+    lines = (SAMPLE / "harbour-links" / "kb" / "entries.jsonl").read_text(encoding="utf-8").splitlines()
+    entries = [json.loads(line) for line in lines]
+    named = {gold.link for gold in links.links.values() if not is_nil(gold.link)}
+    named |= {other for entry in entries for _, other in entry.get("relations", [])}
+    assert named <= {entry["id"] for entry in entries}
+
+
+@pytest.mark.parametrize(
+    ("word", "referents"),
+    [("Quarle", 3), ("Fenwright", 2), ("Renwold", 3), ("Brightwater", 3), ("Petrel", 3), ("Oxenbold", 1)],
+)
+def test_some_nil_names_have_several_referents(links: Contents, word: str, referents: int) -> None:
+    clusters = [links.links[mention.id].link for mention in links.mentions if word in mention.name]
+    assert all(map(is_nil, clusters))
+    assert (len(clusters) >= 6, len(set(clusters))) == (True, referents)

@@ -6,8 +6,8 @@ READING_MS = 270
 """Longer than the window in which a second press counts as a slip of the finger."""
 
 
-def open_queue(page, site):
-    page.goto(f"{site.path}/judge/")
+def open_queue(page, site, screen="judge"):
+    page.goto(f"{site.path}/{screen}/")
     wait_until_saved(page)
     return page
 
