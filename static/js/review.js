@@ -8,7 +8,7 @@ import { enableSearch } from "./search.js";
 
 const stage = document.getElementById("stage");
 
-/** Links the mention as the control says. If that corrects the linker, promises whether like mentions are on offer. */
+/** Links the mention as the control says. If that is a correction, promises whether like mentions are on offer. */
 function link(control, item, memo = {}) {
   const { link, title } = control.dataset;
   const type = item.querySelector("select[name=type]").value || control.dataset.type || item.dataset.type;
@@ -17,7 +17,8 @@ function link(control, item, memo = {}) {
   const says = `“${item.dataset.name}” is ${outcome}`;
   act({ type: "link", ...decision }, { says, tone: link === "NIL" ? "redundant" : "correct", ...memo });
   withdrawOffer();
-  const isCorrection = link !== item.dataset.proposed || type !== item.dataset.proposedType;
+  const { proposed, proposedType, decided } = item.dataset;
+  const isCorrection = link !== proposed || type !== proposedType || link !== (decided || link);
   return isCorrection && offerAlike(item.dataset.alike, { decision, says, outcome });
 }
 

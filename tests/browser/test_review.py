@@ -82,10 +82,10 @@ def test_search_takes_no_letter_for_a_command_and_no_enter_for_a_stale_result(na
 
     page.locator("tbody a").click()
     wait_until_saved(page)
-    press(page, "n")
+    press(page, "t", "n")
     expect(page.locator(".offer")).to_be_visible()
     press(page, "a")
-    assert list_decided(page, namesakes) == [("Varn", "NIL", "FAC")] * 2
+    assert list_decided(page, namesakes) == [("Varn", "NIL", "PER")] * 2
 
 
 def test_a_correction_spreads_to_like_mentions_and_one_undo_takes_that_back(namesakes):
