@@ -28,9 +28,9 @@ def write_queries_file(evaluation: Evaluation) -> Iterator[str]:
 def write_sources_file(evaluation: Evaluation) -> Iterator[str]:
     standings = list(resolve_links(evaluation))
     placed = _place_mentions(evaluation, [standing.mention for standing in standings])
-    yield "query_id\tlink\tsource\toffsets\n"
-    for mention, link, source in standings:
-        yield f"{mention.id}\t{link.link}\t{source}\t{placed[mention.id][1] if mention.id in placed else 'given'}\n"
+    yield "query_id\tsource\toffsets\n"
+    for mention, _, source in standings:
+        yield f"{mention.id}\t{source}\t{placed[mention.id][1] if mention.id in placed else 'given'}\n"
 
 
 def _place_mentions(evaluation: Evaluation, mentions: Sequence[Mention]) -> dict[str, tuple[Mention, str]]:

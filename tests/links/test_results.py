@@ -27,7 +27,7 @@ def test_the_export_has_every_mention_and_says_who_stands_behind_it(linked, admi
     assert list(links) == list(marsh.MENTIONS)
     assert links["EL2"][:2] == ["E3", "PER"]
     assert all(type_ and 0 < float(score) <= 1 for _, type_, score in links.values())
-    assert [sources[query_id][1] for query_id in links] == ["import", "person", "import", "model", "model"]
+    assert [sources[query_id][0] for query_id in links] == ["import", "person", "import", "model", "model"]
 
 
 def test_exported_queries_each_have_a_span_of_their_own(linked, admin):
@@ -36,7 +36,7 @@ def test_exported_queries_each_have_a_span_of_their_own(linked, admin):
     spans = {q.get("id"): (q.findtext("docid"), int(q.findtext("beg")), int(q.findtext("end"))) for q in queries}
     assert len(set(spans.values())) == 7
     assert spans["EL4"] == ("D2", 16, 20)
-    assert [read_rows(admin, "sources.tsv")[q][2] for q in ["EL4", "EL6", "EL7"]] == ["found", "placeholder", "found"]
+    assert [read_rows(admin, "sources.tsv")[q][1] for q in ["EL4", "EL6", "EL7"]] == ["found", "placeholder", "found"]
 
 
 def test_scores_count_only_decided_mentions_and_follow_new_decisions(linked, admin, assessor):
