@@ -86,7 +86,9 @@ def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
     liking = [base.match(field, term) for term in hints for field in ("title", "text")]
     words = key.split()[:_MOST_WORDS]
 
-    exact = base.either(base.match("key", form, 5) for form in (key, *forms.variants, *forms.countries))
+    exact = base.either(
+        base.match("key", form, 5) for form in (key, context.enclosing, *forms.variants, *forms.countries)
+    )
     yield base.require([exact], liking), 8, False
     yield base.either([base.match("name", key, 10), base.match("key", key)]), 4, True
     if forms.letters:
@@ -95,7 +97,7 @@ def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
     for name, limit in [(key, 8), *((country, 3) for country in forms.countries[:1])]:
         including = base.require(base.match("words", word) for word in name.split()[:_MOST_WORDS])
         yield base.require([including], [*liking, *titled]), limit, False
-        yield base.require([including], liking[::2]), limit // 2, True
+        yield base.require([including], liking[::2]), limit, True
         yield base.require([including], liking), limit, True
         yield including, limit // 2, True
     if not base.count("key", key):

@@ -11,7 +11,7 @@ from linking.cues import list_cues, weigh_cues
 from linking.names import make_key
 from linking.records import Mention
 from linking.reformulation import list_names, locate
-from linking.spotting import TOKEN
+from linking.spotting import TOKEN, spot_names
 
 _TAG = re.compile(r"<[^<>]{1,300}>")
 _KINDRED = 20
@@ -71,6 +71,15 @@ class Context:
         self.document = self._omit_name(reading.vector)
         self.near = self._omit_name(reading.weigh(f"{before} {after}"))
         self.close = self._omit_name(reading.weigh(f"{before[-_CLOSE:]} {after[:_CLOSE]}"))
+
+    @cached_property
+    def enclosing(self) -> str:
+        """The key of the longer name that the mention is part of just here, or ""."""
+        start, stop = self.span or (0, 0)
+        first = max(start - _CLOSE, 0)
+        names = spot_names(self.reading.text[first : stop + _CLOSE]) if self.span else ()
+        key = next((make_key(name) for name, (a, b) in names if a < stop - first and b > start - first), "")
+        return key if len(key) > len(self.key) else ""
 
     @cached_property
     def expected(self) -> dict[str, float]:

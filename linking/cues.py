@@ -46,7 +46,7 @@ def list_spellings(name: str) -> list[str]:
 
 def weigh_cues(cues: Iterable[str]) -> dict[str, float]:
     table = _read_table()
-    total = np.sum([np.zeros(len(FAMILIES)), *(table[cue] for cue in cues if cue in table)], axis=0) / SCALE
+    total = np.sum([[0] * len(FAMILIES), *(table[cue] for cue in cues if cue in table)], axis=0) / SCALE
     return dict(zip(FAMILIES, total.tolist(), strict=True))
 
 

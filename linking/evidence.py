@@ -1,11 +1,10 @@
 """Puts into words what speaks for a candidate."""
 
-import re
-
 from linking.base.schema import ANALYSER
 from linking.candidates import ORIGINS
 from linking.cases import Case
 from linking.names import make_key
+from linking.spotting import TOKEN
 
 _MOST_WORDS, _MOST_RELATED = 5, 3
 
@@ -23,12 +22,16 @@ def list_evidence(case: Case, at: int) -> tuple[str, ...]:
         if profile.relation_vector.keys() & context.document.keys()
         else {}
     )
-    if related := [name for name in names if make_key(name) in context.reading.names and make_key(name) != context.key]:
+    if related := [name for name in names if name in context.reading.opening and make_key(name) != context.key]:
         evidence.append(f"Related, and in the document: {', '.join(related[:_MOST_RELATED])}.")
     return tuple(evidence)
 
 
 def _spell(stem: str, text: str) -> str:
     """Return the word of the text that has this stem."""
-    words = re.findall(rf"\b{re.escape(stem[:3])}\w*", text, re.IGNORECASE)
-    return next((word for word in words if ANALYSER.analyze(word) == [stem]), "")
+    lower, start = text.lower(), -1
+    while (start := lower.find(stem[:4], start + 1)) >= 0:
+        word = TOKEN.match(text, start)
+        if word and not text[start - 1 : start].isalnum() and ANALYSER.analyze(word[0]) == [stem]:
+            return word[0]
+    return ""

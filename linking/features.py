@@ -11,7 +11,7 @@ from linking.base.lead import map_nouns, read_kinds
 from linking.base.profiles import Profile, compare_vectors
 from linking.candidates import ORIGINS, Candidate
 from linking.context import Context
-from linking.cues import FAMILY_OF_KIND
+from linking.cues import FAMILY_OF_KIND, list_spellings, weigh_cues
 from linking.names import make_key
 from linking.places import find_places
 from linking.records import Variant
@@ -86,6 +86,7 @@ def _compare_names(context: Context, candidate: Candidate, fuller: dict[str, set
             f"has the {kind} variant": bool(keys) and not keys.isdisjoint(profile.all_keys)
             for kind, keys in fuller.items()
         },
+        "has the enclosing name": context.enclosing in profile.all_keys,
         "search score": candidate.score,
         "exact title": profile.title == name,
         "title but for case and marks": profile.title == profile.name and key == profile.key,
@@ -164,6 +165,7 @@ def _describe_entry(profile: Profile) -> dict[str, float]:
 
 def _describe_mention(context: Context, variants: Sequence[Variant]) -> dict[str, float]:
     base, name, nouns = context.reading.base, context.mention.name, map_nouns()
+    spelled = weigh_cues(list_spellings(name))
     before, after = (context.before or [""])[0], (context.after or [""])[0]
     words, places = context.key.split() or [""], {place.kind for place in find_places(name)}
     return {
@@ -171,6 +173,11 @@ def _describe_mention(context: Context, variants: Sequence[Variant]) -> dict[str
         **{f"mention names a {kind}": kind in places for kind in ("country", "adjective", "state", "city")},
         **{f"{family} expected": odds for family, odds in context.expected.items()},
         "texts that cite the name": math.log1p(base.count("cites", context.key)),
+        "ends a longer name": context.enclosing.endswith(context.key),
+        "inside a longer name": bool(context.enclosing),
+        "the longer name is known": base.count("key", context.enclosing) > 0,
+        "in a list": before in (",", "and", "|") and after in (",", "and", "|"),
+        **{f"spelled like a {family}": spelled[family] for family in ("person", "place", "organisation", "other")},
         "words": len(words),
         "capitals": name.isupper(),
         "digits": any(map(str.isdigit, name)),

@@ -52,7 +52,7 @@ def link_cases(
     scored = _find_method(method).score(cases, weights["links"], others)
     chances = [_add_votes(case, own, runs, weights.get("runs", {})) for case, own in zip(cases, scored, strict=True)]
     types = choose_types(cases, chances, weights["types"])
-    return {case.mention.id: _propose(case, *result) for case, *result in zip(cases, chances, types, strict=True)}
+    return {case.mention.id: _propose(case, own, label) for case, own, label in zip(cases, chances, types, strict=True)}
 
 
 def train_linker(
@@ -67,7 +67,8 @@ def train_linker(
 ) -> Weights:
     """Go on from the shipped model. `gold` may cover only some mentions; their documents' others serve as context."""
     taught = {mention.docid for mention in mentions if mention.id in gold}
-    wanted, cases = [mention for mention in mentions if mention.docid in taught], []
+    wanted = [mention for mention in mentions if mention.docid in taught]
+    cases: list[Case] = []
     for case in study(base, wanted, documents):
         progress(0.6 * len(cases) / len(wanted), "Finding candidates")
         cases.append(case)
@@ -116,7 +117,7 @@ def _add_votes(case: Case, chances: Floats, runs: Sequence[LinkRun], strengths: 
             votes[case.find(link.link)] += strengths.get(run.name, _VOTE)
     if not votes.any():
         return chances
-    odds = np.maximum(chances, 0.01 * (votes > 0)) * np.exp(votes * min(1.0, _ALL_VOTES / votes.sum()))
+    odds = np.maximum(chances, 0.05 * (votes > 0)) * np.exp(votes * min(1.0, _ALL_VOTES / votes.sum()))
     return np.asarray(odds / odds.sum())
 
 

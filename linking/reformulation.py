@@ -105,8 +105,9 @@ def _add_state(name: str, span: Range | None, text: str) -> list[str]:
     own = find_places(name)
     if any(place.kind in ("country", "adjective") for place in own) or (not own and len(name.split()) > 2):
         return []
-    for _, stop in [*([span] if span else []), *find_phrase(text, name)[:20]]:
-        words = (found[1] if (found := _AFTER_COMMA.match(text, stop)) else "").split()
+    elsewhere = [f",{rest[:80]}" for rest in text.split(f"{name},", 20)[1:]]
+    for following in [text[span[1] : span[1] + 80] if span else "", *elsewhere]:
+        words = (found[1] if (found := _AFTER_COMMA.match(following)) else "").split()
         for region in (" ".join(words[:size]) for size in range(len(words), 0, -1)):
             if _may_lie_in(own, find_places(region)):
                 return [f"{name}, {region.rstrip('.') if len(words[0]) > 6 or ' ' in region else region}"]

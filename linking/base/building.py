@@ -2,12 +2,12 @@
 
 import tempfile
 from array import array
-from zlib import crc32
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
+from zlib import crc32
 
 import orjson
 from tantivy import Document, Index

@@ -48,7 +48,7 @@ class KnowledgeBase:
         return [(first[name] or "related to", name) for name in dict.fromkeys(name for _, name in worded)][:limit]
 
     def search(self, text: str, limit: int) -> list[Entry]:
-        """Find entries as a person types: by id and exact name first, then by words and their beginnings, then near misses."""
+        """Find entries as a person types: by id or exact name, then by words and their beginnings, then near misses."""
         key = make_key(text[:200])
         if not key:
             return []

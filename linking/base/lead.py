@@ -15,7 +15,8 @@ _PHRASE_END = re.compile(r"\b(?:in|of|from|by|that|who|which|for|on|at|with|base
 _NAME = r"[^\W\d_a-z][\w.&'’-]*(?: (?:(?:of|the|and|de|la|von|van|for) )*[^\W_a-z][\w.&'’-]*){0,7}"
 _SUBJECT = re.compile(rf"{_NAME}(?=,| \(| is | was | are | were )")
 _OTHER_NAME = re.compile(
-    rf"(?:\b(?:as|called|or|formerly|officially|abbreviated|nicknamed|simply|to|named)(?: the)?:? |[(;] ?)[\"“]?({_NAME})"
+    rf"(?:\b(?:as|called|or|formerly|officially|abbreviated|nicknamed|simply|to|named)(?: the)?:? |[(;] ?)"
+    rf"[\"“]?({_NAME})"
     r"(?=[\"”,;)]| \(| or | and | is | was | in |\.? ?$)"
 )
 
