@@ -14,6 +14,7 @@ import numpy as np
 
 from benchmarks.commands import pools_argument, scratch_home
 from benchmarks.linking_speed import index_base, print_speed
+from benchmarks.poorer_bases import POORER, open_poorer, study_poorer
 from kbpassess.formats.links import LinkingSet, read_linking
 from linking.base.index import KnowledgeBase
 from linking.cases import Case, study
@@ -22,6 +23,7 @@ from linking.features import RELATIONS
 from linking.linker import link_cases, train_on_cases
 from linking.measures import is_right, measure
 from linking.methods.catalogue import DEFAULT, METHODS
+from linking.methods.contract import Weights
 from linking.records import Link, is_nil
 from linking.reformulation import KINDS
 
@@ -60,17 +62,21 @@ def main(path: Path, without_speed: bool, without_ablations: bool) -> None:
 
 def _print_quality(path: Path, without_ablations: bool) -> None:
     base = KnowledgeBase(index_base(path))
-    sets = [read_linking(path / name, needs_gold=True) for name in ("train", "dev")]
+    sets = [read_linking(path / name, kb=path / "kb", needs_gold=True) for name in ("train", "dev")]
     parts, results = _study(base, sets, KINDS), {}
     click.echo("\t".join(["\nmethod", *Figures._fields]))
+    with study_poorer(sets[0]) as (more, links):
+        widened = Part(replace(sets[0], gold={**sets[0].gold, **links}), [*parts[0].cases, *more])
+        weights = {method: _train(method, widened if method == DEFAULT else parts[0]) for method in METHODS}
     for method in METHODS:
-        results[method] = _measure(method, *parts)
+        results[method] = _measure(method, weights[method], parts[1])
         _print_row(method, results[method])
     _print_targets(results, _measure_recall(parts[1]))
     if without_ablations:
         return
+    _print_poorer(sets[1], weights)
     click.echo("\t".join(["\naccuracy, trained again", *_ABLATED, "candidate_recall"]))
-    _print_row("with everything", [*(results[method].accuracy for method in _ABLATED), _measure_recall(parts[1])])
+    _print_ablation("with everything, on the full base alone", parts)
     _print_ablation("without relation similarity", [_silence_relations(part) for part in parts])
     for kind in KINDS:
         _print_ablation(f"without reformulation: {kind}", _study(base, sets, KINDS.keys() - {kind}))
@@ -87,8 +93,12 @@ def _silence_relations(part: Part) -> Part:
     return Part(part.data, [replace(case, features=table) for case, table in zip(part.cases, tables, strict=True)])
 
 
-def _measure(method: str, train: Part, dev: Part) -> Figures:
-    weights = json.loads(json.dumps(train_on_cases(train.cases, train.data.gold, method=method, start=None)))
+def _train(method: str, train: Part) -> Weights:
+    weights: Weights = json.loads(json.dumps(train_on_cases(train.cases, train.data.gold, method=method, start=None)))
+    return weights
+
+
+def _measure(method: str, weights: Weights, dev: Part) -> Figures:
     links = settle_links(dev.data.mentions, link_cases(dev.cases, method=method, weights=weights))
     scores = measure(links, dev.data.gold, dev.data.mentions)
     return Figures(
@@ -128,7 +138,17 @@ def _print_targets(results: Mapping[str, Figures], recall: float) -> None:
 
 
 def _print_ablation(label: str, parts: Sequence[Part]) -> None:
-    _print_row(label, [*(_measure(method, *parts).accuracy for method in _ABLATED), _measure_recall(parts[1])])
+    accuracies = (_measure(method, _train(method, parts[0]), parts[1]).accuracy for method in _ABLATED)
+    _print_row(label, [*accuracies, _measure_recall(parts[1])])
+
+
+def _print_poorer(dev: LinkingSet, weights: Mapping[str, Weights]) -> None:
+    assert dev.base is not None
+    click.echo(f"\naccuracy on a poorer base\t{DEFAULT}\t{_BASELINE}")
+    for name in POORER:
+        with open_poorer(name, dev.base, dict(dev.gold)) as base:
+            (part,) = _study(base, [dev], KINDS)
+            _print_row(name, [_measure(method, weights[method], part).accuracy for method in (DEFAULT, _BASELINE)])
 
 
 def _print_row(label: str, figures: Iterable[float]) -> None:

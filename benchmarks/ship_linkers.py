@@ -10,6 +10,7 @@ import click
 
 import linking
 from benchmarks.commands import pools_argument
+from benchmarks.poorer_bases import study_poorer
 from kbpassess.formats.indexing import ensure_index
 from kbpassess.formats.links import read_linking
 from kbpassess.home import open_home
@@ -28,7 +29,11 @@ def main(path: Path, methods: tuple[str, ...]) -> None:
     base = KnowledgeBase(ensure_index(train.base, open_home(), lambda share, step: None))
     cases = list(study(base, train.mentions, train.documents))
     for method in methods or METHODS:
-        weights = train_on_cases(cases, train.gold, method=method, start=None)
+        if method == DEFAULT:
+            with study_poorer(train) as (more, links):
+                weights = train_on_cases([*cases, *more], {**train.gold, **links}, method=method, start=None)
+        else:
+            weights = train_on_cases(cases, train.gold, method=method, start=None)
         _write(method, weights["links"])
         if method == DEFAULT:
             _write("types", weights["types"])

@@ -5,6 +5,7 @@ from kbpassess.health import report_health
 
 _EVALUATION_APPS = [
     "evaluations",
+    "desk",
     "assessment",
     "uploads",
     "reports",

@@ -89,17 +89,23 @@ def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
     exact = base.either(
         base.match("key", form, 5) for form in (key, context.enclosing, *forms.variants, *forms.countries)
     )
-    yield base.require([exact], liking), 8, False
-    yield base.either([base.match("name", key, 10), base.match("key", key)]), 4, True
+    matches = base.count_matches(exact)
+    if matches:
+        yield base.require([exact], liking), 8, False
+    if matches > 8:
+        yield base.either([base.match("name", key, 10), base.match("key", key)]), 4, True
     if forms.letters:
         yield base.require([base.match("initials", forms.letters, 10)], liking), 4, True
     titled = [base.match("title", term) for term in sorted(context.terms)]
     for name, limit in [(key, 8), *((country, 3) for country in forms.countries[:1])]:
         including = base.require(base.match("words", word) for word in name.split()[:_MOST_WORDS])
-        yield base.require([including], [*liking, *titled]), limit, False
-        yield base.require([including], liking[::2]), limit, True
-        yield base.require([including], liking), limit, True
-        yield including, limit // 2, True
+        matches = base.count_matches(including)
+        if matches:
+            yield base.require([including], [*liking, *titled]), limit, False
+        if matches > limit:
+            yield base.require([including], liking[::2]), limit, True
+            yield base.require([including], liking), limit, True
+            yield including, limit // 2, True
     if not base.count("key", key):
         yield from _plan_rescue(base, context, words, liking)
     if map_nouns().get(words[-1]) == "person":  # "The Senator" is likely the person whom the document names most.

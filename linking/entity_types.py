@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
 
 from linking.arrays import Floats
 from linking.cases import Case
@@ -31,6 +30,8 @@ def train_types(cases: Sequence[Case], gold: Mapping[str, Link], start: Weights 
     common = {label for label in set(labels) if labels.count(label) >= _FEWEST_OF_A_TYPE}
     if start and (len(common) < 3 or len(typed) < _FEWEST_TO_REPLACE):
         return start
+    from sklearn.linear_model import LogisticRegression  # Slow to import, and only training needs it.
+
     rows = [(_describe(case), label) for case, label in typed if label in common]
     model = LogisticRegression(C=0.3, max_iter=1000).fit(
         [list(row.values()) for row, _ in rows], [label for _, label in rows]

@@ -54,9 +54,9 @@ def describe_candidates(
     )
     is_named = (columns["name"] + columns["alias"] + columns["given"]) > 0
     for name in _RELATIVE:
-        columns[f"{name}, over the best rival's"] = lead_over_rivals(columns[name])
+        columns[f"{name}, over the best rival's"] = _lead_over_rivals(columns[name], columns[name])
     for name in (TEXT, POPULARITY):
-        columns[f"{name}, over a namesake's"] = lead_over_rivals(columns[name], is_named)
+        columns[f"{name}, over a namesake's"] = _lead_over_rivals(columns[name], columns[name] * is_named)
     shared = _describe_mention(context, variants) | {
         "candidates": len(candidates),
         "namesakes": is_named.sum(),
@@ -69,10 +69,9 @@ def describe_candidates(
     return columns | dict(zip(shared, table, strict=True))
 
 
-def lead_over_rivals(values: Floats, among: object = True) -> Floats:
-    """Return each value less the greatest of the others, counting only those `among` and none below 0."""
-    rivals = np.where(np.asarray(among), values, 0)
-    second, best = np.sort(np.append(rivals, (0, 0)))[-2:]
+def _lead_over_rivals(values: Floats, rivals: Floats) -> Floats:
+    """Return each value less the greatest of the other candidates' `rivals`, or less 0 if that is greater."""
+    second, best = sorted([0.0, 0.0, *rivals.tolist()])[-2:]
     return np.asarray(values - np.where(rivals == best, second, best), dtype=np.float32)
 
 
@@ -178,6 +177,7 @@ def _describe_mention(context: Context, variants: Sequence[Variant]) -> dict[str
         "the longer name is known": base.count("key", context.enclosing) > 0,
         "in a list": before in (",", "and", "|") and after in (",", "and", "|"),
         **{f"spelled like a {family}": spelled[family] for family in ("person", "place", "organisation", "other")},
+        "size of the base": math.log10(min(max(base.size, 5000), 500_000)),
         "words": len(words),
         "capitals": name.isupper(),
         "digits": any(map(str.isdigit, name)),

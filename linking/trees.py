@@ -1,10 +1,10 @@
 """Boosted trees that correct given log-odds, kept as plain data so that shipping them needs no pickle."""
 
 from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from scipy.special import expit
-from sklearn.tree import DecisionTreeRegressor
 
 from linking.arrays import Bools, Floats
 
@@ -28,6 +28,8 @@ def grow_trees(
 
     Give a softmax as `to_chance` where the rows are choices that exclude one another.
     """
+    from sklearn.tree import DecisionTreeRegressor  # Slow to import, and only training needs it.
+
     names, table = list(features), np.array(list(features.values()), dtype=np.float32).T
     random, trees = np.random.default_rng(0), []
     for seed in range(count):
@@ -58,7 +60,7 @@ def apply_trees(trees: Sequence[Node], features: Mapping[str, Floats], size: int
     return np.asarray(sum(map(descend, trees), np.zeros(size)))
 
 
-def export_tree(model: DecisionTreeRegressor, names: list[str], at: int = 0) -> Node:
+def export_tree(model: Any, names: list[str], at: int = 0) -> Node:
     tree = model.tree_
     if tree.children_left[at] < 0:
         return round(float(tree.value[at].item()), 4)

@@ -1,11 +1,9 @@
 from django.urls import path
 
 from kbpassess.assessment.views import judging, kits
-from kbpassess.desk import sync
 
 urlpatterns = [
     path("judge/", judging.judge_queue, name="judge"),
-    path("sync/", sync.sync, name="sync"),
     path("history/", judging.show_history, name="history"),
     path("items/<int:pk>/", judging.judge_item, name="item"),
     path("items/<int:pk>/evidence/", judging.show_evidence, name="evidence"),

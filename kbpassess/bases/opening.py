@@ -6,6 +6,7 @@ from django.conf import settings
 
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation
+from linking.records import NIL
 
 if TYPE_CHECKING:
     from linking.base.index import KnowledgeBase
@@ -26,3 +27,9 @@ def open_index(folder: Path) -> "KnowledgeBase":
     from linking.base.index import KnowledgeBase
 
     return KnowledgeBase(folder)
+
+
+def name_link(base: "KnowledgeBase | None", link: str) -> str:
+    """Return the entry's title, or the link itself if it is NIL or the base lacks it."""
+    entry = base.get(link) if base and link not in ("", NIL) else None
+    return entry.title or entry.name if entry else link

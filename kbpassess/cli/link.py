@@ -31,11 +31,11 @@ def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: s
     A query with no entry gets a NIL cluster, by its fullest name. Runs in runs/ vote, and FOLDER's gold links are
     never read. The base is indexed once, into the home folder.
     """
-    from kbpassess.formats.links import write_links
+    from kbpassess.formats.links import read_linking, write_links
     from linking.chunks import settle_links
     from linking.records import is_nil
 
-    linking_set = _read_without_gold(folder, kb)
+    linking_set = read_linking(folder, kb=kb, without_gold=True, warn=warn)
     lesson = _read_lesson(train, linking_set) if train else None
     base = _open_base(linking_set)
     weights = _train(base, lesson, method) if lesson else None
@@ -66,22 +66,6 @@ def print_diagnostics(linking_set: LinkingSet, method: str = DEFAULT) -> None:
         click.echo("\t".join(table.columns))
         for row in table.rows:
             click.echo("\t".join(forms.get(type(cell), "{}").format(cell) for cell in row))
-
-
-def _read_without_gold(folder: Path, kb: Path | None) -> LinkingSet:
-    from kbpassess.formats.bases import find_base
-    from kbpassess.formats.collection import pass_on_warnings, refuse_errors
-    from kbpassess.formats.folder import read_folder
-    from kbpassess.formats.links import LinkingSet, check_links
-
-    contents = read_folder(folder, without_key=True)
-    refuse_errors(folder, contents)
-    if not contents.mentions:
-        raise Refusal(f"{folder} holds no linking queries. Add a queries.xml with <kbpentlink>.")
-    check_links(contents, mentions=contents.mentions, documents=contents.documents)
-    pass_on_warnings(contents.report, warn)
-    base = find_base(kb) if kb else contents.base
-    return LinkingSet(contents.mentions, contents.documents, {}, contents.link_runs, base)
 
 
 def _read_lesson(folder: Path, target: LinkingSet) -> LinkingSet:

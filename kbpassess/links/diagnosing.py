@@ -21,7 +21,8 @@ def diagnose_linker(evaluation: Evaluation, progress: Progress) -> None:
     diagnostics = {}
     if base is not None and (size := len(examples.gold.keys() & forecasts.keys())):
         cases = _study(base, examples, progress)
-        tables = diagnose(base, cases, forecasts, examples.gold, find_linker(evaluation).method)
+        linker = find_linker(evaluation)
+        tables = diagnose(base, cases, forecasts, examples.gold, linker.method, linker.weights)
         diagnostics = {"mentions": size, "tables": [t._replace(rows=_format(t.rows))._asdict() for t in tables]}
     Linker.objects.filter(evaluation=evaluation).update(diagnostics=diagnostics)
 

@@ -1,11 +1,12 @@
 """The admin's list of mentions."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import F, Q, QuerySet
 
-from kbpassess.bases.opening import open_base
+from kbpassess.bases.opening import name_link, open_base
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.links.mentions import LACKING, match_proposals, select_reviewed, select_tasks
 from kbpassess.links.models import UNLINKED, Mention
@@ -58,11 +59,7 @@ def select_listed(evaluation: Evaluation, filters: dict[str, Any]) -> QuerySet:
 
 def describe_mentions(evaluation: Evaluation, ids: Sequence[int]) -> list[Row]:
     base = open_base(evaluation)
-
-    def name(link: str) -> str:
-        entry = base.get(link) if base and link not in ("", NIL) else None
-        return entry.title or entry.name if entry else link
-
+    name = partial(name_link, base)
     rows = []
     for mention in Mention.objects.filter(pk__in=ids).select_related("suggestion").order_by("position", "pk"):
         proposal = getattr(mention, "suggestion", None)

@@ -3,8 +3,8 @@ from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpRespons
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
-from kbpassess.assessment.history import select_own_verdicts
 from kbpassess.assessment.second_pass import list_awaiting
+from kbpassess.desk.history import select_own_verdicts
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.material import select_documents
 from kbpassess.evaluations.models import Evaluation, Membership, Role

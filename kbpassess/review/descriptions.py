@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING, Any
 
+from kbpassess.bases.opening import name_link
 from kbpassess.evaluations.models import Membership
 from kbpassess.links.models import Mention
 from kbpassess.review.cards import find_card
-from kbpassess.review.entries import name_link
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
 

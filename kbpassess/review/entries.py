@@ -52,11 +52,5 @@ def list_types(base: "KnowledgeBase | None") -> list[str]:
     return base.types if base else _TYPES_WITHOUT_BASE
 
 
-def name_link(base: "KnowledgeBase | None", link: str) -> str:
-    """Return the entry's title, or the link itself if it is NIL or the base lacks it."""
-    entry = base.get(link) if base and link != NIL else None
-    return entry.title or entry.name if entry else link
-
-
 def _read_type(entry: Entry) -> str:
     return "" if entry.type == UNKNOWN_TYPE else entry.type

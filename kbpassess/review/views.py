@@ -4,7 +4,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from kbpassess.bases.opening import open_base
+from kbpassess.bases.opening import name_link, open_base
 from kbpassess.desk.history import list_events, select_own_verdicts
 from kbpassess.desk.pages import find_way_back
 from kbpassess.desk.requests import MAX_ITEMS
@@ -17,7 +17,7 @@ from kbpassess.pool.runs import select_runs
 from kbpassess.review.cards import find_card, find_mention
 from kbpassess.review.corrections import select_alike
 from kbpassess.review.descriptions import describe_decision
-from kbpassess.review.entries import make_option, name_link
+from kbpassess.review.entries import make_option
 from linking.names import fold
 from linking.records import NIL
 

@@ -20,9 +20,10 @@ _SMALL_WORDS = frozenset({"of", "the", "and", "for", "de", "in", "at", "on", "s"
 
 
 def weigh_terms(terms: Iterable[str], rarity: Rarity) -> Vector:
-    weights = {term: rarity(term) * (1 + math.log(n) if n > 1 else 1) for term, n in Counter(terms).items()}
-    length = math.hypot(*weights.values()) or 1.0
-    return {term: weight / length for term, weight in weights.items()}
+    counts = Counter(terms)
+    weights = [rarity(term) * (1 + math.log(n)) if n > 1 else rarity(term) for term, n in counts.items()]
+    length = math.hypot(*weights) or 1.0
+    return dict(zip(counts, [weight / length for weight in weights], strict=True))
 
 
 def compare_vectors(first: Vector, second: Vector) -> float:

@@ -9,7 +9,6 @@ import numpy as np
 from linking.arrays import Floats
 from linking.base.profiles import compare_vectors
 from linking.cases import Case
-from linking.methods.learners import Columns
 from linking.names import fold
 from linking.records import Mention
 
@@ -30,13 +29,13 @@ def choose_panels(mentions: Iterable[Mention]) -> dict[str, list[Mention]]:
 
 
 def describe_together(
-    cases: Sequence[Case], others: Sequence[Case], describe: Callable[[Case], Columns], shared: Sequence[str]
-) -> list[Columns]:
+    cases: Sequence[Case], others: Sequence[Case], describe: Callable[[Case], dict[str, Floats]], shared: Sequence[str]
+) -> list[dict[str, Floats]]:
     """Add to each case's columns the `SUMMARIES` of the `shared` ones, over itself and its collaborators."""
     everyone = {case.mention: case for case in [*others, *cases]}
     columns = {mention: describe(case) for mention, case in everyone.items() if case.candidates}
     panels = choose_panels(everyone)
-    described: list[Columns] = []
+    described: list[dict[str, Floats]] = []
     for case in cases:
         if not case.candidates:
             described.append({})

@@ -31,6 +31,7 @@ def read_linking(
     *,
     kb: Path | None = None,
     needs_gold: bool = False,
+    without_gold: bool = False,
     needs_queries: bool = True,
     gold_path: Path | None = None,
     run_paths: Sequence[Path] = (),
@@ -42,7 +43,8 @@ def read_linking(
     Bad input raises `Refusal`.
     """
     extras = [(path, Kind.LINK_RUN) for path in run_paths] + ([(gold_path, Kind.LINKS)] if gold_path else [])
-    contents = read_folder(folder, without_key=bool(gold_path), without_documents=without_documents, extras=extras)
+    without_key = without_gold or bool(gold_path)
+    contents = read_folder(folder, without_key=without_key, without_documents=without_documents, extras=extras)
     refuse_errors(folder, contents)
     if needs_queries and not contents.mentions:
         raise Refusal(f"{folder} holds no linking queries. Add a queries.xml with <kbpentlink>.")
