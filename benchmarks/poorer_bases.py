@@ -51,7 +51,8 @@ def open_poorer(name: str, files: BaseFiles, gold: dict[str, Link]) -> Iterator[
 def study_poorer(train: LinkingSet) -> Iterator[tuple[list[Case], dict[str, Link]]]:
     """Yield further cases and their links, under ids of their own: half the documents for each poorer base."""
     assert train.base is not None
-    cases, gold = [], {}
+    cases: list[Case] = []
+    gold: dict[str, Link] = {}
     with ExitStack() as stack:
         for number, name in enumerate(POORER):
             base = stack.enter_context(open_poorer(name, train.base, dict(train.gold)))

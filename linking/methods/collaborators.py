@@ -2,7 +2,7 @@
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -29,13 +29,13 @@ def choose_panels(mentions: Iterable[Mention]) -> dict[str, list[Mention]]:
 
 
 def describe_together(
-    cases: Sequence[Case], others: Sequence[Case], describe: Callable[[Case], dict[str, Floats]], shared: Sequence[str]
-) -> list[dict[str, Floats]]:
+    cases: Sequence[Case], others: Sequence[Case], describe: Callable[[Case], Mapping[str, Floats]], shared: Sequence[str]
+) -> list[Mapping[str, Floats]]:
     """Add to each case's columns the `SUMMARIES` of the `shared` ones, over itself and its collaborators."""
     everyone = {case.mention: case for case in [*others, *cases]}
     columns = {mention: describe(case) for mention, case in everyone.items() if case.candidates}
     panels = choose_panels(everyone)
-    described: list[dict[str, Floats]] = []
+    described: list[Mapping[str, Floats]] = []
     for case in cases:
         if not case.candidates:
             described.append({})

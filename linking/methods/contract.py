@@ -20,6 +20,6 @@ class Method(Protocol):
     def score(self, cases: Sequence[Case], weights: Weights, others: Sequence[Case]) -> list[Floats]:
         """Return for each case the chance of each candidate and then of NIL. The greatest wins.
 
-        They sum to 1, less any chance that the right entry was not found. `others` are further cases that may collaborate,
-        and get no score.
+        They sum to 1, less any chance that the right entry was not found. `others` are further cases that may
+        collaborate, and get no score.
         """
