@@ -1,6 +1,5 @@
 """A mention's document, read in the knowledge base's vector space."""
 
-import re
 from collections import defaultdict
 from functools import cached_property
 
@@ -11,9 +10,8 @@ from linking.cues import list_cues, weigh_cues
 from linking.names import make_key
 from linking.records import Mention
 from linking.reformulation import list_names, locate
-from linking.spotting import TOKEN, spot_names
+from linking.spotting import TOKEN, blank_tags, spot_names
 
-_TAG = re.compile(r"<[^<>]{1,300}>")
 _KINDRED = 20
 _NEAR, _CLOSE = 300, 60
 _LONGEST = 50_000
@@ -21,11 +19,9 @@ _LONGEST = 50_000
 
 
 class Reading:
-    """One document. Tags are blanked, which keeps every offset."""
-
     def __init__(self, base: KnowledgeBase, text: str) -> None:
         self.base = base
-        self.text = _TAG.sub(lambda tag: " " * len(tag[0]), text)
+        self.text = blank_tags(text)
         self.opening = self.text[:_LONGEST]
         self.vector = self.weigh(self.opening)
         self.names = set(list_names(self.opening).keys.values())

@@ -22,6 +22,7 @@ KINDS = {
 
 _AFTER_COMMA = re.compile(rf",\s+({CAPITALISED}\.?(?: {CAPITALISED}){{0,2}})")
 _NO_GIVEN_NAME = re.compile(r"of|for|the|&|(?:North|South|East|West)(?:ern)?|New|Old|Great(?:er)?|\w{4,}(?:ing|al|ic)")
+_SMALL_WORDS = r"\s+(?:(?:and|of|for|the)\s+){0,2}"
 _MOST_LONGER = 3
 
 
@@ -93,7 +94,8 @@ def _expand_acronym(acronym: str, text: str, names: Names) -> list[str]:
     ]
     tails = [" ".join(words[-size:]) for words in map(str.split, nearby[:3]) for size in range(2, len(wanted) + 5)]
     bracketed = re.findall(rf"\b{quoted}\s+\(([^()]{{5,100}})\)", text)[:3]
-    for name in [*tails, *bracketed, *names.counts]:
+    spelled = re.findall(rf"\b{_SMALL_WORDS.join(f'{letter}[a-z]+' for letter in letters.upper())}", text)[:1]
+    for name in [*tails, *bracketed, *names.counts, *spelled]:
         if name[0].lower() == wanted[0] and wanted in list_initials(name.replace(",", "")):
             return [" ".join(name.split())]
     # An acronym may take several letters of a word, or skip one: the name just before its brackets is good enough.

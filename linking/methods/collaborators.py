@@ -29,7 +29,10 @@ def choose_panels(mentions: Iterable[Mention]) -> dict[str, list[Mention]]:
 
 
 def describe_together(
-    cases: Sequence[Case], others: Sequence[Case], describe: Callable[[Case], Mapping[str, Floats]], shared: Sequence[str]
+    cases: Sequence[Case],
+    others: Sequence[Case],
+    describe: Callable[[Case], Mapping[str, Floats]],
+    shared: Sequence[str],
 ) -> list[Mapping[str, Floats]]:
     """Add to each case's columns the `SUMMARIES` of the `shared` ones, over itself and its collaborators."""
     everyone = {case.mention: case for case in [*others, *cases]}

@@ -89,6 +89,7 @@ def test_the_first_sentence_gives_other_names():
         ("Quill", "Senator Marta Ann Quill spoke. Marta Quill left, and Quill waved.", "Marta Ann Quill"),
         ("HWU", "The Harbour Workers Union (HWU) met.", "Harbour Workers Union"),
         ("HWU", "HWU (Harbour Workers Union) met.", "Harbour Workers Union"),
+        ("DPU", "The Deckhands and Pilots Union met. DPU voted.", "Deckhands and Pilots Union"),
         ("BRECKENRIDGE", "BRECKENRIDGE, Colorado 2008-01-03 Snow fell.", "BRECKENRIDGE, Colorado"),
         ("Dremmel", "They swam in Lake Dremmel, near Dremmel.", "Dremmel"),
         ("France", "France, Spain and Italy agreed.", "France"),
