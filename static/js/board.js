@@ -1,6 +1,5 @@
-// The class board: move, split and merge by key or by dragging, then confirm.
+// What both boards do with their columns: move, split and merge by key or by dragging, then confirm.
 
-import "./additions.js";
 import { onCommand } from "./commands.js";
 import { act, onUndo } from "./desk.js";
 import { say } from "./notices.js";
@@ -8,72 +7,80 @@ import { outbox } from "./outbox.js";
 import { enableReader } from "./reader.js";
 import { findCurrent, goTo, listChosen, listOptions, mayChange, select, workspace } from "./workspace.js";
 
-const { kit, next } = workspace.dataset;
+export const NEW = "new";
 
-const findColumn = (element) => element?.closest("[data-class]");
-const isReady = () => findCurrent() && mayChange({ needsFreshPage: true });
+export const findColumn = (element) => element?.closest("[data-column]");
+export const isReady = () => Boolean(findCurrent()) && mayChange({ needsFreshPage: true });
 
-function move(options, column) {
-  const moving = options.filter((option) => findColumn(option) !== column);
-  if (!isReady() || !moving.length) return;
-  const subject = moving.length === 1 ? `“${moving[0].dataset.name}”` : `${moving.length} responses`;
+/** The page's words for its cards and columns, and its functions that write the requests. */
+let board = null;
+
+/** A column here and below is any element with data-column and data-label, such as a result of a search. */
+export function move(options, column) {
+  const moving = options.filter((option) => findColumn(option)?.dataset.column !== column.dataset.column);
+  if (!isReady()) return;
+  if (!moving.length) return say(`That is in ${column.dataset.label} already.`);
+  const subject = moving.length === 1 ? `“${moving[0].dataset.name}”` : `${moving.length} ${board.cards}`;
   const items = moving.map((option) => option.dataset.item);
-  act({ type: "move", items, class: column.dataset.class }, { says: `Moved ${subject} to ${column.dataset.label}` });
+  act(board.writeMove(items, column.dataset.column), { says: `Moved ${subject} to ${column.dataset.label}`, first: moving[0].id });
   select([]);
+  return board.afterMove?.(moving);
 }
 
-function merge(columns) {
-  const distinct = [...new Set(columns)].filter((column) => column && column.dataset.class !== "new");
+export function merge(columns) {
+  const distinct = [...new Set(columns)].filter((column) => column && column.dataset.column !== NEW);
   if (!isReady()) return;
-  if (distinct.length < 2) return say("To merge classes, first select a card in each with Space.", "warning");
+  if (distinct.length < 2) return say(`To merge ${board.columns}, first select a card in each with Space.`, "warning");
   const says = `Merged ${distinct.map((column) => column.dataset.label).join(" and ")}`;
-  act({ type: "merge", kit, classes: distinct.map((column) => column.dataset.class) }, { says });
+  act(board.writeMerge(distinct.map((column) => column.dataset.column)), { says });
   return select([]);
 }
 
-onCommand("move", (control) => move(listChosen(), findColumn(control)));
-onCommand("merge", () => merge([...listChosen(), findCurrent()].map(findColumn)));
-onCommand("known", () => {
-  const column = findColumn(findCurrent());
-  if (!column || !isReady()) return;
-  const known = !("known" in column.dataset);
-  const says = `${column.dataset.label} is ${known ? "" : "not "}in the knowledge base`;
-  act({ type: "known", kit, class: column.dataset.class, known }, { says });
-});
-onCommand("confirm", () => {
+function confirm() {
   if (!mayChange({ needsFreshPage: true })) return;
-  act({ type: "confirm", kit, signature: document.getElementById("columns").dataset.signature }, { says: "Confirmed" });
+  act(board.writeConfirmation(document.getElementById("columns").dataset.signature), { says: "Confirmed" });
   outbox.addEventListener("reply", function leave({ detail: { reply, delivered } }) {
     if (!delivered) return;
     outbox.removeEventListener("reply", leave);
-    if (!reply.refusals.length) location.assign(next);
+    if (!reply.refusals.length) location.assign(workspace.dataset.next);
   });
-});
-onUndo(() => select([]));
-
-let dragged = null;
+}
 
 function highlight(column) {
   workspace.querySelector(".drop-target")?.classList.remove("drop-target");
   column?.classList.add("drop-target");
 }
 
-workspace.addEventListener("dragstart", (event) => {
-  dragged = event.target.matches?.("[draggable]") ? event.target : null;
-  event.dataTransfer.setData("text/plain", event.target.textContent); // Firefox starts no drag without data.
-});
-workspace.addEventListener("dragover", (event) => {
-  const column = dragged && findColumn(event.target);
-  highlight(column);
-  if (column) event.preventDefault();
-});
-workspace.addEventListener("dragend", () => highlight(null));
-workspace.addEventListener("drop", (event) => {
-  event.preventDefault();
-  const column = findColumn(event.target);
-  if (dragged.matches("header")) merge([column, findColumn(dragged)]);
-  else move(dragged.ariaSelected === "true" ? listChosen() : [dragged], column);
-});
+function enableDragging() {
+  let dragged = null;
+  workspace.addEventListener("dragstart", (event) => {
+    dragged = event.target.matches?.("[draggable]") ? event.target : null;
+    event.dataTransfer.setData("text/plain", event.target.textContent); // Firefox starts no drag without data.
+  });
+  workspace.addEventListener("dragover", (event) => {
+    const column = dragged && findColumn(event.target);
+    highlight(column);
+    if (column) event.preventDefault();
+  });
+  workspace.addEventListener("dragend", () => highlight(null));
+  workspace.addEventListener("drop", (event) => {
+    event.preventDefault();
+    const column = findColumn(event.target);
+    if (dragged.matches("header")) merge([column, findColumn(dragged)]);
+    else move(dragged.ariaSelected === "true" ? listChosen() : [dragged], column);
+  });
+}
 
-enableReader(findCurrent);
-goTo(listOptions()[0]);
+export function runBoard(description) {
+  board = description;
+  onCommand("move", (control) => move(listChosen(), findColumn(control)));
+  onCommand("merge", () => merge([...listChosen(), findCurrent()].map(findColumn)));
+  onCommand("confirm", confirm);
+  onUndo(({ first }) => {
+    select([]);
+    goTo(document.getElementById(first));
+  });
+  enableDragging();
+  enableReader(findCurrent);
+  goTo(listOptions()[0]);
+}

@@ -1,6 +1,7 @@
 // Reviewing links, from the queue or singly.
 
 import { enableAlike, offerAlike, withdrawOffer } from "./alike.js";
+import { runCommand } from "./commands.js";
 import { act } from "./desk.js";
 import { runItem } from "./item.js";
 import { decideTogether, runQueue } from "./queue.js";
@@ -22,7 +23,7 @@ function link(control, item, memo = {}) {
   return isCorrection && offerAlike(item.dataset.alike, { decision, says, outcome });
 }
 
-enableSearch(() => stage.querySelector("[data-item]"));
+enableSearch("search", () => stage.querySelector("[data-item]"), runCommand);
 if (stage.dataset.back) {
   enableAlike((ids, send) => send({}));
   runItem(link);

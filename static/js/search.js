@@ -1,79 +1,95 @@
-// Searching the knowledge base as you type. The list is always that of the text in the box, or empty.
+// Searching as you type, in a dialog of desk/search.html. The list is always that of the text in the box, or empty.
 
-import { onCommand, runCommand } from "./commands.js";
+import { onCommand } from "./commands.js";
 import { fetchPart } from "./desk.js";
 import { closeReader } from "./reader.js";
 
-const dialog = document.getElementById("search-dialog");
-const [input, list, state] = ["text", "results", "state"].map((part) => document.getElementById(`search-${part}`));
 const STEPS = { ArrowDown: 1, ArrowUp: -1 };
 
-let running = null;
-
-const findSelected = () => list.querySelector('[aria-selected="true"]');
-
-function select(option) {
-  findSelected()?.setAttribute("aria-selected", "false");
-  option.ariaSelected = "true";
-  option.scrollIntoView({ block: "nearest" });
-  input.setAttribute("aria-activedescendant", option.id);
+/** Lets the command `name` search on behalf of the item that findItem() returns, and calls choose(result, event). */
+export function enableSearch(name, findItem, choose) {
+  const search = new Search(name, findItem, choose);
+  onCommand(name, () => search.open());
 }
 
-function showResults(html, otherwise) {
-  list.innerHTML = html; // Rendered and escaped by the server.
-  const first = list.firstElementChild;
-  input.ariaExpanded = String(Boolean(first));
-  input.removeAttribute("aria-activedescendant");
-  if (first) select(first);
-  state.textContent = first ? "Arrow keys move, and Enter links." : otherwise;
-}
+class Search {
+  #running = null;
+  #sought = null;
 
-async function search() {
-  running?.abort();
-  const { signal } = (running = new AbortController());
-  const text = input.value.trim();
-  showResults("", text ? "Searching…" : "Type a name, or an entry’s id.");
-  if (!text) return;
-  const html = await fetchPart(`${dialog.dataset.url}?${new URLSearchParams({ q: text })}`, signal).catch(() => null);
-  if (signal.aborted) return;
-  if (html === null) showResults("", "The search failed. Change the text to try again, or reload the page.");
-  else showResults(html, "No entry matches. If no other name fits, press Esc, then N for NIL.");
-}
-
-/** Lets the item that findItem() returns be linked to an entry that is searched for. */
-export function enableSearch(findItem) {
-  let sought = null;
-
-  function pick(option, event) {
-    // The dialog stays open, or the rest of what is being typed would be taken for commands.
-    if (!sought || sought !== findItem()?.dataset.item) {
-      state.textContent = "The mention on screen is not the one that you were searching for. Press Esc to see it.";
-      return;
-    }
-    dialog.close();
-    runCommand(option, event);
+  constructor(name, findItem, choose) {
+    for (const part of ["dialog", "text", "results", "state"]) this[part] = document.getElementById(`${name}-${part}`);
+    Object.assign(this, { findItem, choose });
+    this.text.addEventListener("input", () => this.#run());
+    this.dialog.addEventListener("keydown", (event) => this.#press(event));
+    this.results.addEventListener("click", (event) => {
+      const option = event.target.closest("[role=option]");
+      if (option) this.#pick(option, event);
+    });
   }
 
-  onCommand("search", () => {
+  open() {
     closeReader();
-    sought = findItem()?.dataset.item;
-    input.value = findItem()?.dataset.sought ?? "";
-    dialog.showModal();
-    input.select();
-    search();
-  });
-  input.addEventListener("input", search);
-  dialog.addEventListener("keydown", (event) => {
-    const selected = findSelected();
+    this.#sought = this.findItem()?.dataset;
+    this.text.value = this.#sought?.sought ?? "";
+    this.dialog.querySelector("[data-subject]").textContent = this.#sought?.subject ?? "";
+    this.dialog.showModal();
+    this.text.select();
+    this.#run();
+  }
+
+  get #selected() {
+    return this.results.querySelector('[aria-selected="true"]');
+  }
+
+  #select(option) {
+    this.#selected?.setAttribute("aria-selected", "false");
+    option.ariaSelected = "true";
+    option.scrollIntoView({ block: "nearest" });
+    this.text.setAttribute("aria-activedescendant", option.id);
+  }
+
+  #show(html, otherwise) {
+    this.results.innerHTML = html; // Rendered and escaped by the server.
+    for (const [index, option] of [...this.results.children].entries()) option.id = `${this.results.id}-${index}`;
+    const first = this.results.firstElementChild;
+    this.text.ariaExpanded = String(Boolean(first));
+    this.text.removeAttribute("aria-activedescendant");
+    if (first) this.#select(first);
+    this.state.textContent = first ? `Arrow keys move, and Enter ${this.dialog.dataset.does}.` : otherwise;
+  }
+
+  async #run() {
+    this.#running?.abort();
+    const { signal } = (this.#running = new AbortController());
+    const { url, prompt, none } = this.dialog.dataset;
+    const q = this.text.value.trim();
+    this.#show("", q ? "Searching…" : prompt);
+    if (!q) return;
+    const query = new URLSearchParams({ q, for: this.#sought?.item ?? "" });
+    const html = await fetchPart(`${url}?${query}`, signal).catch(() => null);
+    if (signal.aborted) return;
+    if (html === null) this.#show("", "The search failed. Change the text to try again, or reload the page.");
+    else this.#show(html, none);
+  }
+
+  #press(event) {
+    const selected = this.#selected;
     if (event.isComposing || event.target.matches("button") || !(event.key in STEPS || event.key === "Enter")) return;
     event.preventDefault();
     event.stopPropagation();
     if (!selected) return;
-    if (event.key in STEPS) select(list.children[[...list.children].indexOf(selected) + STEPS[event.key]] ?? selected);
-    else if (!event.repeat) pick(selected, event);
-  });
-  list.addEventListener("click", (event) => {
-    const option = event.target.closest("[role=option]");
-    if (option) pick(option, event);
-  });
+    const options = [...this.results.children];
+    if (event.key in STEPS) this.#select(options[options.indexOf(selected) + STEPS[event.key]] ?? selected);
+    else if (!event.repeat) this.#pick(selected, event);
+  }
+
+  #pick(option, event) {
+    // The dialog stays open, or the rest of what is being typed would be taken for commands.
+    if (!this.#sought || this.#sought.item !== this.findItem()?.dataset.item) {
+      this.state.textContent = "The mention on screen is not the one that you were searching for. Press Esc to see it.";
+      return;
+    }
+    this.dialog.close();
+    this.choose(option, event);
+  }
 }

@@ -1,4 +1,4 @@
-// What the kit view and the class board share: holding a whole kit, selecting responses, and redrawing after a change.
+// What the kit view and the boards share: holding a whole kit or name, selecting cards, and redrawing after a change.
 
 import { isTyping, onCommand } from "./commands.js";
 import { say } from "./notices.js";
@@ -10,7 +10,7 @@ export const listOptions = (within = workspace) => [...within.querySelectorAll("
 export const findCurrent = () => workspace.querySelector('[role=option][tabindex="0"]');
 const listSelected = () => listOptions().filter((option) => option.ariaSelected === "true");
 
-/** Returns what a command acts on: the selection, or else the current response. */
+/** Returns what a command acts on: the selection, or else the current card. */
 export function listChosen() {
   const selected = listSelected();
   return selected.length ? selected : [findCurrent()].filter(Boolean);
@@ -68,9 +68,9 @@ let isHeldByOther = false;
 let isStale = false;
 let changes = 0;
 
-/** Tells whether the kit may be changed now, and says why not. */
+/** Tells whether the kit or name may be changed now, and says why not. */
 export function mayChange({ needsFreshPage = false } = {}) {
-  if (isHeldByOther) say("A colleague has this kit open, so you can read it but not change it.", "warning");
+  if (isHeldByOther) say(`A colleague has this ${workspace.dataset.noun} open, so you can read it but not change it.`, "warning");
   else if (needsFreshPage && (isStale || outbox.waiting)) say("Your last change is still being saved. Press again in a moment.", "warning");
   else return true;
   return false;
@@ -88,13 +88,27 @@ async function redraw() {
   select(listOptions().filter(({ id }) => selected.includes(id)));
   goTo(document.getElementById(current) ?? listOptions()[0], { focus: hadFocus });
   isStale = false;
+  workspace.dispatchEvent(new Event("redrawn"));
 }
 
-outbox.ask = () => ({ hold: workspace.dataset.kit });
+/** Has the page drawn again with a part of its address changed. */
+export function redrawWith(name, values) {
+  const url = new URL(location.href);
+  url.searchParams.delete(name);
+  for (const value of values) url.searchParams.append(name, value);
+  history.replaceState(null, "", url);
+  isStale = true;
+  changes += 1;
+  outbox.sync();
+}
+
+outbox.ask = () => ({ hold: workspace.dataset.hold });
 outbox.addEventListener("reply", ({ detail: { reply, delivered } }) => {
   isStale ||= delivered > 0 || isHeldByOther;
   changes += delivered;
+  if (isHeldByOther && reply.holding) say(`Your colleague has left, so this ${workspace.dataset.noun} is yours to change.`);
   isHeldByOther = !reply.holding;
+  workspace.classList.toggle("held", isHeldByOther);
   mayChange();
 });
 // A redraw that fails is tried again after the next call, which this brings forward.
