@@ -1,10 +1,9 @@
 """Puts into words what speaks for a candidate."""
 
-from linking.base.schema import ANALYSER
+from linking.base.schema import spell
 from linking.candidates import ORIGINS
 from linking.cases import Case
 from linking.names import make_key
-from linking.spotting import TOKEN
 
 _MOST_WORDS, _MOST_RELATED = 5, 3
 
@@ -15,7 +14,7 @@ def list_evidence(case: Case, at: int) -> tuple[str, ...]:
     evidence = [f"It {wording}." for origin, wording in ORIGINS.items() if origin in shown]
     shared = sorted(context.document.keys() & profile.vector.keys())
     strongest = sorted(shared, key=lambda term: -context.document[term] * profile.vector[term])[:_MOST_WORDS]
-    if words := [word for term in strongest if (word := _spell(term, f"{profile.title} {profile.text}"))]:
+    if words := [word for term in strongest if (word := spell(term, f"{profile.title} {profile.text}"))]:
         evidence.append(f"Words in common: {', '.join(words)}.")
     names = (
         dict.fromkeys(name for *_, name in profile.relations)
@@ -25,13 +24,3 @@ def list_evidence(case: Case, at: int) -> tuple[str, ...]:
     if related := [name for name in names if name in context.reading.opening and make_key(name) != context.key]:
         evidence.append(f"Related, and in the document: {', '.join(related[:_MOST_RELATED])}.")
     return tuple(evidence)
-
-
-def _spell(stem: str, text: str) -> str:
-    """Return the word of the text that has this stem."""
-    lower, start = text.lower(), -1
-    while (start := lower.find(stem[:4], start + 1)) >= 0:
-        word = TOKEN.match(text, start)
-        if word and not text[start - 1 : start].isalnum() and ANALYSER.analyze(word[0]) == [stem]:
-            return word[0]
-    return ""

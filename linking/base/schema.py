@@ -2,6 +2,8 @@
 
 from tantivy import Filter, Index, Schema, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
 
+from linking.spotting import TOKEN
+
 VERSION = 1
 
 SUMMARY = "summary.json"
@@ -36,3 +38,13 @@ def make_schema() -> Schema:
 def prepare(index: Index) -> Index:
     index.register_tokenizer("english", ANALYSER)
     return index
+
+
+def spell(stem: str, text: str) -> str:
+    """Return the word of the text that has this stem."""
+    lower, start = text.lower(), -1
+    while (start := lower.find(stem[:4], start + 1)) >= 0:
+        word = TOKEN.match(text, start)
+        if word and not text[start - 1 : start].isalnum() and ANALYSER.analyze(word[0]) == [stem]:
+            return word[0]
+    return ""

@@ -2,18 +2,30 @@
 
 import math
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from zlib import crc32
 
+import numpy as np
+
+from linking.arrays import Floats
+from linking.clustering.lexicon import TERMS_A_TEXT, load_lexicon
 from linking.base.schema import ANALYSER
 from linking.spotting import blank_tags
 
 SAMPLE = 2000
 """Documents that stand for the whole collection."""
 
+_PRIOR_DOCUMENTS = 200
+"""The lexicon counts for this many documents, so it decides what is common only where the collection is small."""
+
 LONGEST = 20_000
 """Characters read of a document."""
+
+
+def weigh_shares(shares: Floats) -> Floats:
+    """Turn the shares of documents that hold terms into inverse document frequencies."""
+    return np.asarray(-np.log(0.9 * shares + 1 / SAMPLE))
 
 
 class Corpus:
@@ -35,6 +47,29 @@ class Corpus:
     @cached_property
     def _frequency(self) -> Counter[str]:
         return Counter(term for terms in self.sample.values() for term in set(terms))
+
+    def measure_shares(self, terms: Sequence[str], *, without: Collection[str]) -> tuple[Floats, float]:
+        """Return the share of unrelated documents that hold each term, and the length of their mean TF-IDF vector.
+
+        A name's own documents must be left out: if most are about one person, that person's words would look common.
+        """
+        left_out = [set(self.sample[docid]) for docid in without if docid in self.sample]
+        inside = Counter(term for own in left_out for term in own)
+        counts = np.array([self._frequency[term] - inside[term] for term in terms], dtype=float)
+        places = load_lexicon().places
+        general = self._general[np.array([places.get(term, -1) for term in terms], dtype=np.int64)]
+        others = len(self.sample) - len(left_out)
+        return (counts + _PRIOR_DOCUMENTS * general) / (others + _PRIOR_DOCUMENTS), self._length
+
+    @cached_property
+    def _general(self) -> Floats:
+        """The lexicon's shares, scaled to documents as long as these."""
+        stretch = self._frequency.total() / (len(self.sample) or 1) / TERMS_A_TEXT
+        return np.asarray(1 - (1 - load_lexicon().shares) ** max(stretch, 0.1))
+
+    @cached_property
+    def _length(self) -> float:
+        return float(np.linalg.norm(self._general * weigh_shares(self._general)))
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency, from 0 to 1."""
