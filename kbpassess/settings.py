@@ -42,6 +42,8 @@ INSTALLED_APPS = [
     "kbpassess.replays",
     "kbpassess.links",
     "kbpassess.review",
+    "kbpassess.clusters",
+    "kbpassess.boards",
 ]
 
 MIDDLEWARE = [

@@ -14,6 +14,7 @@ _EVALUATION_APPS = [
     "replays",
     "links",
     "review",
+    "boards",
     "jobs",
 ]
 

@@ -6,6 +6,9 @@ from typing import Any, NamedTuple
 from kbpassess.assessment import cards as response_cards
 from kbpassess.assessment import descriptions as response_descriptions
 from kbpassess.assessment import requests as response_requests
+from kbpassess.clusters import cards as pair_cards
+from kbpassess.clusters import requests as pair_requests
+from kbpassess.clusters.models import Pair
 from kbpassess.desk.requests import REQUESTS, ActionRequest
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation, Membership, TaskType
@@ -54,6 +57,16 @@ KINDS = [
         judgment=mention_requests.LinkJudgment,
         describe_item=mention_descriptions.describe_item,
         describe_outcomes=mention_descriptions.describe_outcomes,
+    ),
+    Kind(
+        name=Pair.KIND,
+        task=TaskType.LINKS,
+        requests=pair_requests.REQUESTS,
+        find_card=pair_cards.find_card,
+        templates="boards",
+        judgment=pair_requests.Answer,
+        describe_item=pair_cards.describe_item,
+        describe_outcomes=pair_cards.describe_outcomes,
     ),
 ]
 

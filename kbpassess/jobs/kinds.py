@@ -36,5 +36,8 @@ KINDS = {
     "link-chunk": Kind("Link the mentions", Lane.LONG, "kbpassess.links.chunks.link_chunk", side_by_side=True),
     "train-linker": Kind("Train the linker", Lane.LONG, "kbpassess.links.training.retrain_linker"),
     "diagnose-links": Kind("Diagnose the linker", Lane.LONG, "kbpassess.links.diagnosing.diagnose_linker"),
+    "cluster": Kind("Cluster the NIL mentions", Lane.LONG, "kbpassess.clusters.jobs.cluster_all"),
+    "recluster": Kind("Update the clusters", Lane.QUICK, "kbpassess.clusters.jobs.cluster_touched"),
+    "train-clusterer": Kind("Learn from corrected clusters", Lane.LONG, "kbpassess.clusters.jobs.train_clusterer"),
     "score-links": Kind("Score the links", Lane.QUICK, "kbpassess.links.scores.update_scores"),
 }

@@ -9,6 +9,7 @@ from django.db.models import Count
 from kbpassess.bases.opening import open_base
 from kbpassess.evaluations.material import load_documents
 from kbpassess.evaluations.models import Evaluation
+from kbpassess.jobs.models import Job
 from kbpassess.jobs.queue import request_job, request_parts
 from kbpassess.jobs.runner import Progress
 from kbpassess.links.mentions import find_mentions, select_mentions
@@ -36,6 +37,8 @@ def plan_chunks(evaluation: Evaluation, progress: Progress) -> None:
         version = Linker.objects.values_list("version", flat=True).get(evaluation=evaluation)
         sizes = select_mentions(evaluation).values_list("docid").annotate(Count("pk")).order_by("docid")
         request_parts(evaluation, "link-chunk", [{"version": version, "docids": ids} for ids in divide(sizes)])
+        evaluation.jobs.filter(kind="cluster", state=Job.State.QUEUED).delete()  # It must come after the chunks.
+        request_job(evaluation, "cluster")
         request_job(evaluation, "diagnose-links")
 
 

@@ -16,7 +16,7 @@ from linking.records import Mention
 
 
 def write_links_file(evaluation: Evaluation) -> Iterator[str]:
-    return write_links((mention.id, link) for mention, link, _ in resolve_links(evaluation))
+    return write_links((mention.id, link) for mention, link, *_ in resolve_links(evaluation))
 
 
 def write_queries_file(evaluation: Evaluation) -> Iterator[str]:
@@ -28,9 +28,10 @@ def write_queries_file(evaluation: Evaluation) -> Iterator[str]:
 def write_sources_file(evaluation: Evaluation) -> Iterator[str]:
     standings = list(resolve_links(evaluation))
     placed = _place_mentions(evaluation, [standing.mention for standing in standings])
-    yield "query_id\tsource\toffsets\n"
-    for mention, _, source in standings:
-        yield f"{mention.id}\t{source}\t{placed[mention.id][1] if mention.id in placed else 'given'}\n"
+    yield "query_id\tsource\toffsets\tcluster\n"
+    for mention, _, source, cluster_source in standings:
+        offsets = placed[mention.id][1] if mention.id in placed else "given"
+        yield f"{mention.id}\t{source}\t{offsets}\t{cluster_source or '-'}\n"
 
 
 def _place_mentions(evaluation: Evaluation, mentions: Sequence[Mention]) -> dict[str, tuple[Mention, str]]:

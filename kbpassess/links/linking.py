@@ -22,13 +22,16 @@ def is_ready(evaluation: Evaluation) -> bool:
 def request_linking(evaluation: Evaluation) -> None:
     """Link everything again, in the transaction that changed what the linker reads. Older chunks are dropped."""
     Linker.objects.filter(pk=find_linker(evaluation).pk).update(version=F("version") + 1)
-    evaluation.jobs.filter(kind__in=["link-chunk", "diagnose-links"], state=Job.State.QUEUED).delete()
+    evaluation.jobs.filter(kind__in=["link-chunk", "cluster", "diagnose-links"], state=Job.State.QUEUED).delete()
     if is_ready(evaluation):
         request_job(evaluation, "link")
+    elif select_mentions(evaluation).exists():  # Gold links, or an admin, can make NILs without a base.
+        request_job(evaluation, "cluster")
 
 
 def note_correction(evaluation: Evaluation) -> None:
-    """Have the linker retrained whenever people's decisions have grown by half."""
+    """Have the clusters updated, and the linker retrained whenever people's decisions have grown by half."""
+    request_job(evaluation, "recluster")
     reviewed = select_reviewed(evaluation).count()
     due = Linker.objects.filter(evaluation=evaluation, next_training__lte=reviewed)
     if due.exists() and is_ready(evaluation):  # An UPDATE would take SQLite's write lock even to change nothing.

@@ -34,7 +34,7 @@ def select_tasks(evaluation: Evaluation) -> QuerySet[Task]:
 def select_reviewed(evaluation: Evaluation) -> QuerySet:
     """Return the ids of the mentions that a person has decided."""
     by_people = select_standing().filter(action__evaluation=evaluation, action__authority__gt=Authority.IMPORT)
-    return by_people.filter(aspect=VERDICT).values("task").distinct()
+    return by_people.filter(aspect=VERDICT, task__kind=Mention.KIND).values("task").distinct()
 
 
 def load_mentions(evaluation: Evaluation) -> list[records.Mention]:

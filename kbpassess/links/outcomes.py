@@ -10,8 +10,7 @@ from kbpassess.links.models import CLUSTER, Mention
 from kbpassess.work.models import Authority
 from kbpassess.work.outcomes import VERDICT
 from linking import records
-from linking.nils import cluster_nils
-from linking.records import NIL, UNKNOWN_TYPE, Choice, Link, Proposal
+from linking.records import NIL, UNKNOWN_TYPE, Choice, Link, Proposal, is_nil
 
 
 class Source(StrEnum):
@@ -26,23 +25,35 @@ class Standing(NamedTuple):
     mention: records.Mention
     link: Link
     source: Source
+    cluster_source: Source | None
+    """Who put it in its NIL cluster."""
 
 
 def resolve_links(evaluation: Evaluation) -> Iterator[Standing]:
     """Yield every mention, each with a type and each NIL in a cluster. One query, so it is one moment's key."""
-    proposed = ("suggestion__link", "suggestion__type", "suggestion__confidence", "suggestion__name")
-    rows = select_mentions(evaluation).order_by("pk").values_list("outcome", "genre", *proposed, *Mention.RECORD)
-    standings, names = [], []
-    for outcome, genre, link, type_, confidence, name, *record in rows.iterator():
-        mention = records.Mention._make(record)
+    proposed = ("suggestion__link", "suggestion__type", "suggestion__confidence")
+    placed = ("placing__cluster__code", "placing__gold", "placing__is_held")
+    mentions = select_mentions(evaluation).order_by("pk")
+    rows = list(mentions.values_list("pk", "outcome", "genre", *proposed, *placed, *Mention.RECORD))
+    for pk, outcome, genre, link, type_, confidence, code, gold, is_held, *record in rows:
         if decided := read_decision(outcome, genre):
             standing = decided._replace(type=decided.type or type_ or UNKNOWN_TYPE, confidence=1.0)
         else:
             standing = Link(link or NIL, type_ or UNKNOWN_TYPE, confidence or 0.0, genre)
-        standings.append(Standing(mention, standing, find_source(outcome, is_linked=link is not None)))
-        names.append(name or mention.name)
-    links = cluster_nils([standing.link for standing in standings], names)
-    return (standing._replace(link=link) for standing, link in zip(standings, links, strict=True))
+        placer = None
+        if is_nil(standing.link):
+            cluster, placer = _find_cluster(pk, standing.link, code, gold, is_held=is_held)
+            standing = standing._replace(link=cluster)
+        yield Standing(records.Mention._make(record), standing, find_source(outcome, is_linked=bool(link)), placer)
+
+
+def _find_cluster(pk: int, given: str, code: str | None, gold: str | None, *, is_held: bool) -> tuple[str, Source]:
+    """Until a worker has seen a mention, it is in the cluster that the gold gives it, or else in one of its own."""
+    if code and is_held:
+        return code, Source.PERSON
+    if given != NIL and (given != gold or code in (None, given)):
+        return given, Source.IMPORT
+    return (code, Source.MODEL) if code else (f"{NIL}M{pk}", Source.NONE)
 
 
 def read_decision(outcome: dict[str, Any], genre: str = "") -> Link | None:

@@ -14,7 +14,7 @@ from kbpassess.links.models import Linker
 from kbpassess.links.outcomes import load_decisions, load_forecasts, resolve_links
 from kbpassess.links.runs import load_link_runs
 from linking.measures import Score, break_down
-from linking.nils import cluster_nils
+from linking.names import fold
 from linking.records import NIL, Link, LinkRun
 
 
@@ -31,7 +31,7 @@ def update_scores(evaluation: Evaluation, progress: Progress) -> None:
     standings = [standing for standing in resolve_links(evaluation) if standing.mention.id in decided]
     mentions = [standing.mention for standing in standings]
     # A standing link borrows the linker's type where nobody gave one, and that must not count for the linker.
-    gold = {mention.id: link._replace(type=decided[mention.id].type) for mention, link, _ in standings}
+    gold = {mention.id: link._replace(type=decided[mention.id].type) for mention, link, *_ in standings}
     own = _load_own_run(evaluation)
     systems = [own, *load_link_runs(evaluation, gold)] if gold else []
     results = []
@@ -52,14 +52,19 @@ def update_scores(evaluation: Evaluation, progress: Progress) -> None:
 def _mark_moment(evaluation: Evaluation) -> list[int | None]:
     """Return numbers of which one changes whenever a score could."""
     linked = evaluation.jobs.filter(kind="link-chunk", state=Job.State.DONE).count()
-    return [evaluation.actions.aggregate(last=Max("pk"))["last"], find_linker(evaluation).version, linked]
+    clustered = evaluation.jobs.filter(kind__in=["cluster", "recluster"], state=Job.State.DONE).aggregate(Max("pk"))
+    acted = evaluation.actions.aggregate(Max("pk"))
+    return [acted["pk__max"], find_linker(evaluation).version, linked, clustered["pk__max"]]
 
 
 def _load_own_run(evaluation: Evaluation) -> LinkRun:
-    """The linker's run has no name, which no uploaded run can lack."""
+    """The linker's run has no name, which no uploaded run can lack.
+
+    Its NILs are clustered by name alone, since the stored clusters obey the decisions that it is scored against.
+    """
     forecasts = load_forecasts(evaluation)
-    links = cluster_nils([Link(f.link, f.type) for f in forecasts.values()], [f.name for f in forecasts.values()])
-    return LinkRun("", dict(zip(forecasts, links, strict=True)))
+    links = {q: Link(f"{NIL} {fold(f.name)}" if f.link == NIL else f.link, f.type) for q, f in forecasts.items()}
+    return LinkRun("", links)
 
 
 def _tabulate(results: list[tuple[str, dict[str, dict[str, Score]]]]) -> dict[str, Any]:

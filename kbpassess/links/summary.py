@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Q, Sum
 
+from kbpassess.clusters.models import Name
+from kbpassess.clusters.state import is_all_nil
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.models import Job
 from kbpassess.jobs.queue import merge_parts
@@ -12,7 +14,7 @@ from kbpassess.links.mentions import LACKING, select_reviewed, select_tasks
 from kbpassess.links.models import UNLINKED
 from kbpassess.wording import count
 
-JOB_KINDS = ["train-linker", "link", "link-chunk", "diagnose-links"]
+JOB_KINDS = ["train-linker", "link", "link-chunk", "cluster", "diagnose-links"]
 
 
 class Tally(NamedTuple):
@@ -46,12 +48,17 @@ def tally_links(evaluation: Evaluation) -> Tally:
     return Tally(**counts, lacking=tasks.filter(LACKING).count(), reviewed=reviewed)
 
 
+def count_clashes(evaluation: Evaluation) -> int:
+    names = Name.objects.filter(evaluation=evaluation, kind=Name.KIND, active=True)
+    return int(names.aggregate(open=Sum("clash_count", default=0))["open"])
+
+
 def list_missing(evaluation: Evaluation) -> list[str]:
     """Say what has still to be uploaded."""
     missing = []
     if not select_tasks(evaluation).exists():
         missing.append("The mentions are missing: upload queries.xml.")
-    if evaluation.base_id is None:
+    if evaluation.base_id is None and not is_all_nil(evaluation):
         missing.append("The knowledge base is missing, so nothing can be linked yet.")
     if bare := find_linker(evaluation).undocumented:
         missing.append(f"The document is missing for {count(bare, 'mention')}, so only the name can be used.")

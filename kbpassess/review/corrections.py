@@ -1,4 +1,4 @@
-"""What a reviewer can do with a mention. `link_mention` and `link_alike` are actions, to be run by `perform`."""
+"""What a reviewer can do with a mention. The `link_` functions are actions, to be run by `perform`."""
 
 from django.db.models import Q, QuerySet
 
@@ -29,6 +29,11 @@ def link_alike(action: Action, *, item: int, items: list[int], link: str, entity
     if not free:
         raise Conflict("Those like mentions have all been decided, or are with a colleague.")
     _record(action, free, verdict)
+
+
+def link_together(action: Action, items: list[int], link: str, entity_type: str = "") -> None:
+    """Give one link to all of these mentions, which must be at least one, whatever was decided about them."""
+    _record(action, items, _make_verdict(_find_mention(action, items[0]), link, entity_type))
 
 
 def select_alike(mention: Mention, user_id: int | None) -> QuerySet[Mention]:

@@ -10,7 +10,7 @@ from kbpassess.desk.pages import find_way_back
 from kbpassess.desk.requests import MAX_ITEMS
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Membership, Role, TaskType
-from kbpassess.links.mentions import select_mentions
+from kbpassess.links.mentions import select_mentions, select_tasks
 from kbpassess.links.models import RunLink
 from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.runs import select_runs
@@ -33,7 +33,8 @@ class HistoryFilters(forms.Form):
 
 @for_reviewers
 def review_queue(request: HttpRequest, member: Membership) -> HttpResponse:
-    return render(request, "review/queue.html", {"judged": select_own_verdicts(member).count()})
+    judged = select_own_verdicts(member, select_tasks(member.evaluation)).count()
+    return render(request, "review/queue.html", {"judged": judged})
 
 
 @for_reviewers

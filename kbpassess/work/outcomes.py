@@ -32,9 +32,11 @@ def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
     The latest decision on an aspect holds, with one exception. A verdict is not another assessor's to change:
     the latest by an admin holds; else that of the assessor who judged first; else the latest imported one.
     Where assessors differ and no admin has spoken, the outcome is marked disputed.
+    A null verdict withdraws those that the same person gave before it.
     """
     outcome = {vote.aspect: vote.value for vote in votes}
-    if verdicts := [vote for vote in votes if vote.aspect == VERDICT]:
+    outcome.pop(VERDICT, None)
+    if verdicts := _list_verdicts(votes):
         authority = max(vote.authority for vote in verdicts)
         peers = [vote for vote in verdicts if vote.authority == authority]
         standing = peers[-1]
@@ -44,6 +46,16 @@ def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
             outcome[DISPUTED] = any(vote.value["label"] != standing.value["label"] for vote in latest_of_each) or None
         outcome[VERDICT] = standing.value | {"by": standing.user, "authority": authority}
     return {aspect: value for aspect, value in outcome.items() if value is not None}
+
+
+def _list_verdicts(votes: Sequence[Vote]) -> list[Vote]:
+    verdicts: list[Vote] = []
+    for vote in votes:
+        if vote.aspect == VERDICT and vote.value is None:
+            verdicts = [earlier for earlier in verdicts if earlier.user != vote.user]
+        elif vote.aspect == VERDICT:
+            verdicts.append(vote)
+    return verdicts
 
 
 def may_overrule(outcome: dict[str, Any], *, user_id: int | None, authority: int) -> bool:

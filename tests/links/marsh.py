@@ -69,4 +69,4 @@ def correct(person, query_id, label):
 
 
 def read_links(evaluation):
-    return {mention.id: (link.link, source) for mention, link, source in resolve_links(evaluation)}
+    return {mention.id: (link.link, source) for mention, link, source, _ in resolve_links(evaluation)}

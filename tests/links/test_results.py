@@ -3,21 +3,12 @@ from xml.etree import ElementTree
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from linking.nils import cluster_nils
-from linking.records import Link
 from tests.links import marsh
 from tests.links.marsh import GOLD, correct, finish, upload
 
 
 def read_rows(admin, file):
     return {line.split("\t")[0]: line.split("\t")[1:] for line in admin.download(file).splitlines()}
-
-
-def test_nils_are_clustered_by_name_apart_from_the_gold_clusters():
-    links = cluster_nils(
-        [Link(link) for link in ["NIL", "NIL00001", "NIL", "E1", "NIL"]], ["Vesk", "Vesk", "VESK", "Osk", "Osk"]
-    )
-    assert [link.link for link in links] == ["NIL00002", "NIL00001", "NIL00002", "E1", "NIL00003"]
 
 
 def test_the_export_has_every_mention_and_says_who_stands_behind_it(linked, admin, assessor):

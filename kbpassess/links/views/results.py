@@ -7,7 +7,7 @@ from kbpassess.evaluations.models import Membership, Role, TaskType
 from kbpassess.jobs.models import Job
 from kbpassess.links.linking import find_linker
 from kbpassess.links.scores import refresh_scores
-from kbpassess.links.summary import tally_links
+from kbpassess.links.summary import count_clashes, tally_links
 from kbpassess.paging import read_filters
 
 _MEASURES = {
@@ -55,4 +55,5 @@ def show_scores(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @require_role(Role.ADMIN, task=TaskType.LINKS)
 def show_export(request: HttpRequest, member: Membership) -> HttpResponse:
-    return render(request, "links/export.html", {"tally": tally_links(member.evaluation)})
+    context = {"tally": tally_links(member.evaluation), "clashes": count_clashes(member.evaluation)}
+    return render(request, "links/export.html", context)

@@ -1,0 +1,1 @@
+"""The screens on which people correct NIL clusters: the list of names, the board and quick mode."""
