@@ -99,7 +99,8 @@ def measure_trust_in_pages(views: Views) -> float:
     space = views.weigh([*(e.window for e in views.excerpts[:size]), *(e.rest for e in views.excerpts[:size])])
     shared = (space.vectors[:size] * space.vectors[size:]).sum()
     ratio = shared / (space.commonness[:size] @ space.commonness[size:] + 1e-9)
-    return float(np.clip(ratio - 1.3, 0, 1) * np.clip((length - 300) / 600, 0, 1))
+    # Real articles share about 18 times what chance gives, and contexts set among unrelated text about 3 times.
+    return float(np.clip((ratio - 3.5) / 2.5, 0, 1) * np.clip((length - 300) / 600, 0, 1))
 
 
 def _compare_pages(views: Views) -> Floats:

@@ -9,8 +9,8 @@ from zlib import crc32
 import numpy as np
 
 from linking.arrays import Floats
-from linking.clustering.lexicon import TERMS_A_TEXT, load_lexicon
 from linking.base.schema import ANALYSER
+from linking.clustering.lexicon import TERMS_A_TEXT, load_lexicon
 from linking.spotting import blank_tags
 
 SAMPLE = 2000
@@ -59,7 +59,8 @@ class Corpus:
         places = load_lexicon().places
         general = self._general[np.array([places.get(term, -1) for term in terms], dtype=np.int64)]
         others = len(self.sample) - len(left_out)
-        return (counts + _PRIOR_DOCUMENTS * general) / (others + _PRIOR_DOCUMENTS), self._length
+        own = others / (others + _PRIOR_DOCUMENTS)
+        return own * counts / max(others, 1) + (1 - own) * general, float(np.dot([own, 1 - own], self._lengths))
 
     @cached_property
     def _general(self) -> Floats:
@@ -68,8 +69,11 @@ class Corpus:
         return np.asarray(1 - (1 - load_lexicon().shares) ** max(stretch, 0.1))
 
     @cached_property
-    def _length(self) -> float:
-        return float(np.linalg.norm(self._general * weigh_shares(self._general)))
+    def _lengths(self) -> list[float]:
+        """The length of the mean vector by the sample, and by the lexicon."""
+        sampled = np.array([count for count in self._frequency.values() if count > 1]) / (len(self.sample) or 1)
+        general, counted = (float(np.linalg.norm(each * weigh_shares(each))) for each in (self._general, sampled))
+        return [counted or general, general]
 
     def rarity(self, term: str) -> float:
         """Inverse document frequency, from 0 to 1."""

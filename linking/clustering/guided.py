@@ -5,31 +5,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.resources import files
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from linking.arrays import Bools, Floats, Ints
+from linking.arrays import Floats, Ints
 from linking.base.schema import spell
 from linking.clustering.adaptive import choose_shift
-from linking.clustering.affinity import measure_affinity, to_chance
+from linking.clustering.affinity import EVEN, measure_affinity, to_chance
 from linking.clustering.contract import Block, Weights
-from linking.clustering.linkage import Constraint, close_constraints, join
+from linking.clustering.linkage import Constraint, Settled, close_constraints, join
+from linking.clustering.questions import Question, choose_questions
 from linking.clustering.views import Views
 
 __all__ = ["Advice", "Constraint", "Question", "advise", "find_telling_words", "learn"]
-
-_MOST_QUESTIONS = 20
-_MOST_ASKED_ABOUT = 300
-
-
-class Question(NamedTuple):
-    """`worth` grows with the chance that the answer is a surprise, and with the mentions that it would move."""
-
-    first: int
-    second: int
-    worth: float
 
 
 @dataclass(frozen=True)
@@ -47,49 +36,24 @@ def advise(block: Block, constraints: Sequence[Constraint] = (), weights: Weight
 
 
 def advise_by(affinity: Floats, constraints: Sequence[Constraint]) -> Advice:
-    labels, (same, different) = join(affinity, constraints), close_constraints(len(affinity), constraints)
-    chance = to_chance(affinity)
-    chance[same], chance[different] = 1, 0
-    np.fill_diagonal(chance, 0)
+    settled = close_constraints(len(affinity), constraints)
+    labels = join(affinity, settled)
+    doubt = _measure_doubt(to_chance(affinity), settled, labels)
+    return Advice(labels, doubt, choose_questions(affinity, settled, labels, doubt))
 
+
+def _measure_doubt(chance: Floats, settled: Settled, labels: Ints) -> Floats:
+    """Hold the odds of a mention's own cluster against those of its best other cluster and of standing alone."""
     rows, sizes = np.arange(len(labels)), np.bincount(labels)
+    np.fill_diagonal(chance, 0)
     members = sparse.csr_array((np.ones(len(labels), dtype=np.float32), (labels, rows)))
-    company = sizes - (labels[:, None] == np.arange(len(sizes)))
-    pull = (members @ chance).T / np.maximum(company, 1)
-    pull[(members @ different).T > 0] = 0
-    own = np.where(sizes[labels] > 1, pull[rows, labels], 1)
-    rivals = pull.copy()
-    rivals[rows, labels] = 0
-    rival = rivals.max(axis=1)
-    own[same.sum(axis=1) > 1] = 1
-    stays, leaves = own * (1 - rival), (1 - own) * 0.5 + rival * np.where(sizes[labels] > 1, 1 - own, 1) * 0.5
-    doubt = leaves / (stays + leaves + 1e-9)
-    return Advice(labels, doubt, _choose_questions(labels, chance, pull, doubt, same, different))
-
-
-def _choose_questions(
-    labels: Ints, chance: Floats, pull: Floats, doubt: Floats, same: Bools, different: Bools
-) -> list[Question]:
-    """Ask about the pairs likeliest to be wrong as they stand, one question for each two chains of settled mentions."""
-    asked = np.argsort(-doubt, kind="stable")[:_MOST_ASKED_ABOUT]
-    own = labels[asked]
-    chain = same[asked].argmax(axis=1)
-    weight = same[asked].sum(axis=1)
-    together = (chance[np.ix_(asked, asked)] + pull[asked][:, own] + pull[asked][:, own].T) / 3
-    surprise = np.where(own[:, None] == own, 1 - chance[np.ix_(asked, asked)], together)
-    worth = surprise * np.sqrt(np.outer(weight, weight)) ** _SIZE / len(labels) ** _N
-    worth[(same | different)[np.ix_(asked, asked)] | np.tri(len(asked), dtype=bool)] = 0
-    questions, taken = [], set()
-    for place in np.argsort(-worth, axis=None, kind="stable")[: 50 * _MOST_QUESTIONS].tolist():
-        first, second = divmod(place, len(asked))
-        chains = frozenset(chain[[first, second]].tolist())
-        if worth[first, second] > 0 and chains not in taken and len(questions) < _MOST_QUESTIONS:
-            taken.add(chains)
-            questions.append(Question(int(asked[first]), int(asked[second]), float(worth[first, second])))
-    return questions
-
-
-_SIZE, _N = 0.5, 0
+    pull = (members @ chance).T / np.maximum(sizes - (labels[:, None] == np.arange(len(sizes))), 1)
+    odds = (pull / (1 - pull) * (1 - EVEN) / EVEN) ** 2 * ((members @ settled.different).T == 0)
+    is_alone = sizes[labels] == 1
+    own = np.where(is_alone, 1, odds[rows, labels])
+    odds[rows, labels] = 0
+    rest = odds.max(axis=1) + ~is_alone
+    return np.where(settled.same.sum(axis=1) > 1, 0, rest / (own + rest))
 
 
 def learn(lessons: Sequence[tuple[Block, Sequence[Constraint]]]) -> Weights:

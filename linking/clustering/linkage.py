@@ -22,21 +22,28 @@ class Constraint(NamedTuple):
     is_same: bool
 
 
-def close_constraints(size: int, constraints: Sequence[Constraint]) -> tuple[Bools, Bools]:
-    """Return all the pairs that follow to be the same, and to be different. Where both follow, "same" holds."""
+class Settled(NamedTuple):
+    """All the pairs that are known to be the same, and to be different."""
+
+    same: Bools
+    different: Bools
+
+
+def close_constraints(size: int, constraints: Sequence[Constraint]) -> Settled:
+    """Work out what follows from the constraints. Where both "same" and "different" do, "same" holds."""
     chain = connect(size, [(first, second) for first, second, is_same in constraints if is_same])
     apart = np.zeros((chain.max() + 1,) * 2, dtype=bool)
     for first, second, is_same in constraints:
         if not is_same and chain[first] != chain[second]:
             apart[chain[first], chain[second]] = apart[chain[second], chain[first]] = True
-    return chain[:, None] == chain, apart[chain][:, chain]
+    return Settled(chain[:, None] == chain, apart[chain][:, chain])
 
 
-def join(affinity: Floats, constraints: Sequence[Constraint] = ()) -> Ints:
+def join(affinity: Floats, settled: Settled | None = None) -> Ints:
     """Merge clusters while their mean affinity is above 0. That may leave one cluster, or one for each mention."""
     if len(affinity) == 1:
         return np.zeros(1, dtype=np.int64)
     distance = _CUT - affinity
-    same, different = close_constraints(len(affinity), constraints)
-    distance[same], distance[different] = 0, _NEVER
+    if settled:
+        distance[settled.same], distance[settled.different] = 0, _NEVER
     return np.asarray(fcluster(linkage(squareform(distance, checks=False), "average"), _CUT, "distance") - 1)
