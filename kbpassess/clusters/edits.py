@@ -1,6 +1,7 @@
 """What a person can do with clusters. Each public function is one action, to be run by `perform`."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 
 from kbpassess.clusters.models import CONFIRMED, DIFFERENT, LABEL, SAME, Cluster, Name, Pair, Placing, Shift
 from kbpassess.clusters.moves import NEW, plan_move
@@ -124,7 +125,8 @@ def _close_clash(action: Action, pair: Pair, *, settles: bool = False) -> None:
         with_it = last.action.shifts.filter(before=last.before_id, mention__placing__cluster__in=homes - {None})
         strays = [m for m in sorted(set(with_it.values_list("mention", flat=True))) if m in state.names]
         if strays := [mention for mention in strays if state.places[mention] != last.before_id]:
-            _move(action, state, strays, last.before_id, settles=settles)
+            others = [said for said in state.statements if said.pair != pair.pk]
+            _move(action, replace(state, statements=others), strays, last.before_id, settles=settles)
     _follow(action, names)
 
 

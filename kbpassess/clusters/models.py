@@ -22,7 +22,7 @@ class Name(Task):
 
     KIND = "name"
 
-    # The default name of the way back, `name`, would clash with a mention's column.
+    # By default every task would have a `name` and a `pair`, which mentions and responses already have.
     task_ptr = models.OneToOneField(Task, models.CASCADE, parent_link=True, primary_key=True, related_name="as_name")
     title = models.TextField()
     size = models.PositiveIntegerField(db_default=0, help_text="How many NIL mentions it has.")
@@ -40,6 +40,7 @@ class Pair(Task):
 
     KIND = "pair"
 
+    task_ptr = models.OneToOneField(Task, models.CASCADE, parent_link=True, primary_key=True, related_name="as_pair")
     first = models.ForeignKey(Mention, models.CASCADE, related_name="+")
     second = models.ForeignKey(Mention, models.CASCADE, related_name="+")
 

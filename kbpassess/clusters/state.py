@@ -120,7 +120,14 @@ def load_state(evaluation: Evaluation, names: Collection[int]) -> State:
 def _load_statements(mentions: QuerySet[Any, Any]) -> list[Statement]:
     pairs = Pair.objects.filter(Q(first__in=mentions) | Q(second__in=mentions))
     decisions = select_standing().filter(task__in=pairs.values("pk"), aspect=VERDICT).order_by("pk")
-    columns = ("task", "task__pair__first", "task__pair__second", "action__user", "action__user__username", "value")
+    columns = (
+        "task",
+        "task__as_pair__first",
+        "task__as_pair__second",
+        "action__user",
+        "action__user__username",
+        "value",
+    )
     said: dict[tuple[int, int, int], dict[int, Voice]] = {}
     for pair, first, second, user, username, value in decisions.values_list(*columns):
         voices = said.setdefault((pair, first, second), {})
