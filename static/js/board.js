@@ -10,10 +10,12 @@ import { findCurrent, goTo, listChosen, listOptions, mayChange, select, workspac
 export const NEW = "new";
 
 export const findColumn = (element) => element?.closest("[data-column]");
-export const isReady = () => Boolean(findCurrent()) && mayChange({ needsFreshPage: true });
 
 /** The page's words for its cards and columns, and its functions that write the requests. */
 let board = null;
+
+/** Where columns keep their ids through every change, one change need not wait for the last to be drawn. */
+export const isReady = () => Boolean(findCurrent()) && mayChange({ needsFreshPage: !board.hasStableIds });
 
 /** A column here and below is any element with data-column and data-label, such as a result of a search. */
 export function move(options, column) {

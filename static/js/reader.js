@@ -13,7 +13,8 @@ export function enableReader(findItem) {
     pane.replaceChildren(Object.assign(document.createElement("p"), { className: "loading", textContent: "Loading…" }));
     dialog.showModal();
     await htmx.ajax("GET", item.dataset.document, { source: pane, target: pane });
-    pane.querySelector("mark.filler, mark.mention")?.scrollIntoView({ block: "center" });
+    const documents = pane.querySelectorAll(".sides > *");
+    for (const part of documents.length ? documents : [pane]) part.querySelector("mark.filler, mark.mention")?.scrollIntoView({ block: "center" });
   });
 }
 

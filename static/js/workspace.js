@@ -77,7 +77,7 @@ export function mayChange({ needsFreshPage = false } = {}) {
 }
 
 /** Replaces the parts that the server draws, keeping the person's place and selection. */
-async function redraw() {
+export async function redraw() {
   const seen = changes;
   const response = await fetch(location.href, { redirect: "error" });
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -86,9 +86,9 @@ async function redraw() {
   const hadFocus = Boolean(document.activeElement.closest("[data-refreshed]"));
   for (const part of workspace.querySelectorAll("[data-refreshed]")) part.replaceWith(page.getElementById(part.id));
   select(listOptions().filter(({ id }) => selected.includes(id)));
-  goTo(document.getElementById(current) ?? listOptions()[0], { focus: hadFocus });
+  goTo(document.getElementById(current) ?? listOptions()[0], { focus: false });
+  if (hadFocus) findCurrent()?.focus({ preventScroll: !isStale }); // Only the person's own change may scroll the page.
   isStale = false;
-  workspace.dispatchEvent(new Event("redrawn"));
 }
 
 /** Has the page drawn again with a part of its address changed. */
