@@ -9,4 +9,5 @@ urlpatterns = [
     path("linker/train/", linker.train, name="train-linker"),
     path("linker/diagnose/", linker.diagnose, name="diagnose-linker"),
     path("linker/base/", linker.choose_base, name="choose-base"),
+    path("linker/all-nil/", linker.choose_all_nil, name="choose-all-nil"),
 ]

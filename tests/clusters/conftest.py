@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 from kbpassess.clusters import running
-from kbpassess.clusters.choices import treat_all_as_nil
 from linking.clustering.guided import Advice, Question
 from tests.clusters.vesks import FILES
 from tests.links import marsh
@@ -19,6 +18,6 @@ def clustered(empty, admin, monkeypatch):
     """The evaluation of `vesks`, with a cluster for each document."""
     monkeypatch.setattr(running, "advise", advise_by_document)
     marsh.upload(admin, FILES)
-    treat_all_as_nil(empty)
+    admin.post("choose-all-nil")
     marsh.finish(empty)
     return empty

@@ -2,11 +2,19 @@ from kbpassess.clusters import jobs, running
 from kbpassess.clusters.models import Clusterer
 from kbpassess.jobs.queue import request_job
 from tests.clusters.conftest import advise_by_document
-from tests.clusters.vesks import START, confirm, find_board, merge, move, read_groups, read_ids
+from tests.clusters.vesks import FILES, START, confirm, find_board, merge, move, read_groups, read_ids
 from tests.links import marsh
 from tests.links.marsh import finish, upload
 
 GOLD = "a\tNILbaker\tPER\nd\tNILbaker\tPER\nx\tNILbaker\tPER\nb\tNILother\tPER\n"
+
+
+def test_an_admin_is_offered_clustering_without_a_base(empty, admin):
+    upload(admin, FILES)
+    assert "Cluster every mention as NIL" in admin.read("overview").text
+    assert "Cluster every mention as NIL" not in admin.post("choose-all-nil").text
+    finish(empty)
+    assert find_board(empty).name.size == 6
 
 
 def test_ids_survive_new_mentions(clustered, admin):

@@ -10,9 +10,9 @@ DOCUMENTS = {
     "D3": "Pilot Ivo Vesk landed.",
     "D4": "Una Osk bakes. Una Osk sells rye.",
 }
-MENTIONS = {q: ("Ivo Vesk", d) for d, ids in {"D1": "abc", "D2": "de", "D3": "f"}.items() for q in ids} | {
-    q: ("Una Osk", "D4") for q in "xy"
-}
+MENTIONS = {q: ("Ivo Vesk", d) for d, ids in {"D1": "abc", "D2": "de", "D3": "f"}.items() for q in ids} | dict.fromkeys(
+    "xy", ("Una Osk", "D4")
+)
 FILES = {
     "queries.xml": marsh.write_queries(MENTIONS),
     "docs.jsonl": marsh.write_lines({"id": docid, "text": text} for docid, text in DOCUMENTS.items()),

@@ -32,9 +32,9 @@ def test_the_overview_says_what_is_missing(empty, admin):
 def test_uploading_again_changes_nothing(empty, admin):
     files = FILES | {"links.tab": GOLD + "EL9\tE3\tGPE\n", "runs/wren": "EL1\tE2\n"}
     upload(admin, files)
-    decisions = Decision.objects.count()
+    decisions, tasks = Decision.objects.count(), empty.tasks.count()
     assert upload(admin, files).changes == []
-    assert (Decision.objects.count(), empty.tasks.count(), empty.runs.count()) == (decisions, 5, 1)
+    assert (Decision.objects.count(), empty.tasks.count(), empty.runs.count()) == (decisions, tasks, 1)
 
 
 def test_without_key_leaves_out_the_gold_links(empty, admin):

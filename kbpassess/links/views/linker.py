@@ -3,6 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from kbpassess.clusters.choices import treat_all_as_nil
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Membership, Role, TaskType
@@ -50,6 +51,14 @@ def train(request: HttpRequest, member: Membership) -> HttpResponse:
 def diagnose(request: HttpRequest, member: Membership) -> HttpResponse:
     request_job(member.evaluation, "diagnose-links")
     return redirect("linker", member.evaluation.name)
+
+
+@require_role(Role.ADMIN, task=TaskType.LINKS)
+@require_POST
+def choose_all_nil(request: HttpRequest, member: Membership) -> HttpResponse:
+    treat_all_as_nil(member.evaluation)
+    messages.success(request, "Every undecided mention counts as NIL until there is a knowledge base.")
+    return redirect("overview", member.evaluation.name)
 
 
 @require_role(Role.ADMIN, task=None)  # Choosing a base can be what makes an empty evaluation a linking one.

@@ -2,6 +2,7 @@ from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from kbpassess.clusters.state import is_all_nil
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Membership, Role, TaskType
 from kbpassess.links.listing import PROPOSALS, STATES, describe_mentions, select_listed
@@ -32,6 +33,7 @@ def show_overview(request: HttpRequest, member: Membership) -> HttpResponse:
     if member.is_admin:
         context |= {
             "missing": list_missing(evaluation),
+            "offers_all_nil": evaluation.base_id is None and not is_all_nil(evaluation),
             "stopped": list_stopped(evaluation),
             "runs": select_runs(evaluation).count(),
             "people": evaluation.members.count(),
