@@ -42,7 +42,8 @@ def main(path: Path) -> None:
     found = cluster_mentions(dev.mentions, dev.documents, weights=models[DEFAULT])
     whole = [np.unique([found[each.id] for each in block.mentions], return_inverse=True)[1] for block, _ in names]
     print_row(f"{DEFAULT}, finding the names itself", *_score(whole, names))
-    for name in (DEFAULT, "all-in-one", "one-each", "string", "tfidf", "micc", "mimacc"):
+    best = max(CLUSTERERS, key=models["ensemble"]["merits"].get)
+    for name in (DEFAULT, "all-in-one", "one-each", "string", "tfidf", "micc", f"micc-{best}", "mimacc"):
         method, weights = find_method(name), models[METHODS[name].model]
         print_row(name, *_score([method.cluster(block, weights) for block, _ in names], names))
     _print_ensembles(names, models["ensemble"])
@@ -76,7 +77,7 @@ def _print_ensembles(names: Sequence[Example], weights: Weights) -> None:
 
 def _score(rows: Iterable[Ints], names: Sequence[Example]) -> list[float]:
     scores = [
-        (score_b_cubed(labels.tolist(), gold.tolist()).f1, score_v_measure(labels, gold))
+        (score_b_cubed(labels.tolist(), gold.tolist()).f1, float(score_v_measure(labels, gold)))
         for labels, (_, gold) in zip(rows, names, strict=True)
     ]
     return list(np.mean(scores, axis=0))

@@ -105,4 +105,4 @@ def _search(criterion: Criterion, matrices: Floats, counts: Sequence[int], is_me
         starts += [np.where(is_member, nearness[:, :count].argmax(1), -1) for count in counts]
     labels, values = refine(matrices, np.stack(starts, axis=1), criterion)
     best = values.round(9).reshape(len(stack), _TRIES, len(counts)).argmax(1)
-    return labels[stack, best * len(counts) + np.arange(len(counts))]
+    return np.asarray(labels[stack, best * len(counts) + np.arange(len(counts))])
