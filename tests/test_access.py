@@ -9,6 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import URLResolver, get_resolver, reverse
 
+from kbpassess.clusters.storing import add_pairs
 from kbpassess.evaluations.people import invite
 from kbpassess.pool.models import Response
 from tests import quill
@@ -42,13 +43,16 @@ ROUTES = FOR_MEMBERS | FOR_ADMINS | CALLS
 FOR_REVIEWERS = {
     **dict.fromkeys(["review", "link-history", "search-base"]),
     **dict.fromkeys(["review-item", "review-document", "review-alike"], "mention"),
+    **dict.fromkeys(["names", "next-name", "search-clusters", "pairs"]),
+    "name-board": "name",
+    "pair-documents": "pair",
 }
 FOR_LINK_ADMINS = dict.fromkeys(["links", "linker", "choose-method", "train-linker", "diagnose-linker"])
 LINKING = FOR_REVIEWERS | FOR_LINK_ADMINS
 SLOT_FILLING = """judge history kits next-board item evidence document kit board pool model choose-order train
 restore-weights progress change-audit replay validation experiment-file""".split()  # noqa: SIM905
 SHARED = {route: kind for route, kind in (FOR_MEMBERS | FOR_ADMINS).items() if route not in SLOT_FILLING}
-BORROWING = {"choose-base": None}
+BORROWING = dict.fromkeys(["choose-base", "choose-all-nil"])
 
 FOR_USERS = {"home", "add-evaluation", "change-password", "logout"}
 FOR_ANYONE = {"login", "set-password", "invitation", "health"}
@@ -81,6 +85,8 @@ def link_objects(empty, admin, colleague):
     return {
         **{name: getattr(empty, rows).earliest("pk").pk for name, rows in related.items()},
         **dict.fromkeys(["mention", "item", "kit"], marsh.find(empty, "EL4").pk),
+        "name": marsh.find(empty, "EL3").placing.name_id,
+        "pair": add_pairs(empty, [(marsh.find(empty, "EL3").pk, marsh.find(empty, "EL5").pk)])[0],
         "version": 1,
         "member": colleague.member.pk,
         "file": "links.tab",
@@ -166,7 +172,8 @@ def test_assessors_have_the_reviewing_routes_and_see_no_run_name(assessor, link_
     closed = FOR_LINK_ADMINS | BORROWING | {route: kind for route, kind in SHARED.items() if route in FOR_ADMINS}
     assert try_routes(assessor.client, closed, link_objects) == {route: {403} for route in closed}
     allowed = {route: kind for route, kind in (LINKING | SHARED).items() if route not in closed}
-    assert try_routes(assessor.client, allowed, link_objects) == {route: {200} for route in allowed}
+    statuses = try_routes(assessor.client, allowed, link_objects)
+    assert statuses == {route: {302 if route == "next-name" else 200} for route in allowed}
     assert "kestrel" not in gather(assessor, allowed, link_objects)
 
 
@@ -181,19 +188,21 @@ def test_slot_routes_do_not_exist_in_a_linking_evaluation(admin, link_objects):
 
 
 def test_linking_routes_do_not_exist_in_a_slot_evaluation(admin, objects):
-    assert try_routes(admin.client, LINKING, {"mention": objects["item"]}) == {route: {404} for route in LINKING}
+    ids = dict.fromkeys(LINKING.values(), objects["item"])
+    assert try_routes(admin.client, LINKING, ids) == {route: {404} for route in LINKING}
 
 
-def test_a_mention_of_another_evaluation_or_out_of_range_is_not_found(other_admin, link_objects):
+def test_a_linking_id_of_another_evaluation_or_out_of_range_is_not_found(other_admin, link_objects):
     marsh.upload(other_admin, marsh.FILES)
     routes = {route: kind for route, kind in LINKING.items() if kind}
-    for pk in (link_objects["mention"], HUGE):
-        assert try_routes(other_admin.client, routes, {"mention": pk}, "other") == {route: {404} for route in routes}
+    for ids in (link_objects, dict.fromkeys(link_objects, HUGE)):
+        assert try_routes(other_admin.client, routes, ids, "other") == {route: {404} for route in routes}
 
 
 @pytest.mark.parametrize("odd", ["a\0b", str(HUGE), "%_\\", '"(*'])
 def test_odd_filters_and_form_fields_break_no_linking_page(admin, link_objects, odd):
     fields = dict.fromkeys(["q", "state", "proposal", "link", "measure", "page", "back", "method", "base"], odd)
+    fields |= dict.fromkeys(["more", "moved", "for"], odd)
     for route, kind in (LINKING | BORROWING | {"scores": None}).items():
         url = admin.url(route, *[link_objects[kind]] if kind else [])
         assert admin.client.get(url, fields).status_code < 500

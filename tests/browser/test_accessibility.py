@@ -9,6 +9,7 @@ pytestmark = pytest.mark.browser
 PAGES = ["", "kits/", "history/", "guidelines/", "guidelines/edit/", "files/", "pool/", "scores/", "export/"]
 PAGES += ["people/", "jobs/", "settings/", "model/", "progress/", "replay/", "validation/"]
 LINK_PAGES = ["", "review/", "review/history/", "guidelines/", "linker/", "scores/", "export/", "files/", "links/"]
+CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
 
 def find_faults(page, name):
@@ -27,6 +28,13 @@ def test_axe_finds_no_serious_fault_on_any_linking_page(site):
     page = site.load(folder, "--without-key").join("admin")
     page.goto(f"{site.path}/review/")
     faults = find_faults(page, "queue")
+    for path in CLUSTER_PAGES:
+        page.goto(f"{site.path}/{path}")
+        faults |= find_faults(page, path)
+    press(page, "f")
+    page.locator("#merge-with-text").fill("a")
+    page.locator("#merge-with-results li").first.wait_for()
+    faults |= find_faults(page, "finding a cluster")
     site.load(folder)
     for path in LINK_PAGES:
         page.goto(f"{site.path}/{path}")

@@ -1,0 +1,3 @@
+from tests.clusters.conftest import clustered
+
+__all__ = ["clustered"]
