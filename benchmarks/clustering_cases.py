@@ -6,7 +6,6 @@ PATH holds train/ and dev/, and BASE is a knowledge base whose text pads the con
 import random
 import resource
 import time
-from collections import defaultdict
 from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
@@ -14,6 +13,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.clustering import list_names
 from benchmarks.commands import pools_argument
 from kbpassess.formats.bases import find_base
 from kbpassess.formats.links import read_linking
@@ -38,7 +38,8 @@ PADDING = 6
 @click.argument("base", type=click.Path(exists=True, path_type=Path))
 @click.option("--on", "part", default="dev", help="The folder under PATH to measure on.")
 def main(path: Path, base: Path, part: str) -> None:
-    weights, examples = ADAPTIVE.train(read_examples(path / "train"), None), read_examples(path / part)
+    train, examples = (list_names(read_linking(path / name, needs_gold=True)) for name in ("train", part))
+    weights = ADAPTIVE.train(train, None)
     if (files := find_base(base)) is None:
         raise click.ClickException(f"There is no knowledge base at {base}.")
     texts = [entry.text for entry in islice(files.read(Report(), lambda share, step: None), 0, 200_000, 5)]
@@ -56,21 +57,9 @@ def main(path: Path, base: Path, part: str) -> None:
         click.echo("\t".join([name, str(len(cases)), *(f"{each:.3f}" for each in scores)]))
     affinities, truths = [measure_affinity(block, weights) for block, _ in examples], [true for _, true in examples]
     click.echo(f"questions to {GOAL}, chosen\t{correct(affinities, truths, None)}")
-    click.echo(
-        f"questions to {GOAL}, at random\t{np.mean([correct(affinities, truths, random.Random(seed)) for seed in range(3)]):.0f}"
-    )
+    at_random = [correct(affinities, truths, random.Random(seed)) for seed in range(3)]
+    click.echo(f"questions to {GOAL}, at random\t{np.mean(at_random):.0f}")
     time_large_name(examples, weights)
-
-
-def read_examples(folder: Path) -> list[Example]:
-    data, by_name = read_linking(folder, needs_gold=True), defaultdict(list)
-    for mention in data.mentions:
-        by_name[mention.name].append(mention)
-    corpus = Corpus(data.documents)
-    return [
-        (Block(its, [name] * len(its), corpus), np.unique([data.gold[m.id].link for m in its], return_inverse=True)[1])
-        for name, its in by_name.items()
-    ]
 
 
 def score(found: Ints, true: Ints) -> float:
@@ -90,7 +79,7 @@ def pad(examples: Sequence[Example], texts: Sequence[str]) -> list[Example]:
 
 
 def correct(affinities: Sequence[Floats], truths: Sequence[Ints], draw: random.Random | None) -> int:
-    """Count true answers until the mean score reaches the goal. Random pairs are never ones that are already settled."""
+    """Count true answers until the mean score reaches the goal. Random pairs skip those already settled."""
     said: list[list[Constraint]] = [[] for _ in truths]
     advice = [advise_by(affinity, []) for affinity in affinities]
     scores = [score(each.labels, true) for each, true in zip(advice, truths, strict=True)]

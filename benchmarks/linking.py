@@ -99,7 +99,7 @@ def _train(method: str, train: Part) -> Weights:
 
 
 def _measure(method: str, weights: Weights, dev: Part) -> Figures:
-    links = settle_links(dev.data.mentions, link_cases(dev.cases, method=method, weights=weights))
+    links = settle_links(dev.data.mentions, link_cases(dev.cases, method=method, weights=weights), dev.data.documents)
     scores = measure(links, dev.data.gold, dev.data.mentions)
     return Figures(
         scores["micro_accuracy"].recall,

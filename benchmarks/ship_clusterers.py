@@ -8,11 +8,11 @@ import click
 import linking
 from benchmarks.commands import pools_argument
 from kbpassess.formats.links import read_linking
-from linking.clustering.catalogue import DEFAULT, METHODS
+from linking.clustering.catalogue import METHODS
 from linking.clustering.running import train_clusterer
 
-TRAINERS = {recipe.model: name for name, recipe in METHODS.items() if recipe.model and name != DEFAULT}
-"""A method that makes each model. The default needs more than PATH/train, and is shipped apart."""
+TRAINERS = {recipe.model: name for name, recipe in METHODS.items() if recipe.model}
+"""A method that makes each model."""
 
 
 @click.command(help=__doc__)

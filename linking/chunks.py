@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from linking.base.index import KnowledgeBase
+from linking.clustering.running import cluster_mentions
 from linking.linker import link_mentions
 from linking.methods.catalogue import METHODS
 from linking.methods.collaborators import choose_panels
 from linking.methods.contract import Weights
 from linking.names import fold
-from linking.nils import cluster_nils
-from linking.records import Link, LinkRun, Mention, Proposal
+from linking.records import NIL, Link, LinkRun, Mention, Proposal
 
 CHUNK_MENTIONS = 500
 
@@ -48,8 +48,10 @@ def link_in_chunks(
         yield link_mentions(base, chunk, documents, method=method, weights=weights, runs=runs, others=others)
 
 
-def settle_links(mentions: Sequence[Mention], proposals: Mapping[str, Proposal]) -> dict[str, Link]:
+def settle_links(
+    mentions: Sequence[Mention], proposals: Mapping[str, Proposal], documents: Mapping[str, str]
+) -> dict[str, Link]:
     """Return the proposals as a run: in the mentions' order, and with each NIL in a cluster."""
-    ordered = [proposals[mention.id] for mention in mentions]
-    links = cluster_nils([Link(p.link, p.type, p.confidence) for p in ordered], [p.name for p in ordered])
-    return {mention.id: link for mention, link in zip(mentions, links, strict=True)}
+    clusters = cluster_mentions([mention for mention in mentions if proposals[mention.id].link == NIL], documents)
+    ordered = ((mention.id, proposals[mention.id]) for mention in mentions)
+    return {key: Link(clusters.get(key, each.link), each.type, each.confidence) for key, each in ordered}

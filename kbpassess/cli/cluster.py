@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from kbpassess.cli.link import _read_lesson
+from kbpassess.cli.link import read_lesson
 from kbpassess.cli.terminal import EXISTING, OUTPUT, show_progress, warn, write_output
 from kbpassess.errors import Refusal
 from kbpassess.wording import count
-from linking.clustering.catalogue import DEFAULT, METHODS, NAMING
+from linking.clustering.catalogue import DEFAULT, METHODS, NAMING, load_shipped_weights
 
 _NAMING = "\n\n".join(f"{part}: {', '.join(names)}." for part, names in NAMING.items())
 
@@ -31,11 +31,11 @@ def cluster(folder: Path, out: Path, train: Path | None, method: str) -> None:
     """
     from kbpassess.formats.links import read_linking, write_links
     from linking.clustering.paper.limits import TooManyMentionsError
-    from linking.clustering.running import cluster_as_links, load_shipped_weights, train_clusterer
+    from linking.clustering.running import cluster_as_links, train_clusterer
 
     target, weights = read_linking(folder, without_gold=True, warn=warn), None
     if train:
-        lesson = _read_lesson(train, target)
+        lesson = read_lesson(train, target)
         with show_progress() as progress:
             progress(0, "Training")
             weights = train_clusterer(lesson.mentions, lesson.documents, lesson.gold, method=method)

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: str) -> None:
     """Link the queries in FOLDER to a knowledge base.
 
-    A query with no entry gets a NIL cluster, by its fullest name. Runs in runs/ vote, and FOLDER's gold links are
+    A query with no entry gets a NIL cluster, as by `cluster`. Runs in runs/ vote, and FOLDER's gold links are
     never read. The base is indexed once, into the home folder.
     """
     from kbpassess.formats.links import read_linking, write_links
@@ -36,10 +36,10 @@ def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: s
     from linking.records import is_nil
 
     linking_set = read_linking(folder, kb=kb, without_gold=True, warn=warn)
-    lesson = _read_lesson(train, linking_set) if train else None
+    lesson = read_lesson(train, linking_set) if train else None
     base = _open_base(linking_set)
     weights = _train(base, lesson, method) if lesson else None
-    links = settle_links(linking_set.mentions, _propose(base, linking_set, method, weights))
+    links = settle_links(linking_set.mentions, _propose(base, linking_set, method, weights), linking_set.documents)
     write_output(out, write_links(links.items()))
     nils = sum(is_nil(each.link) for each in links.values())
     warn(f"Wrote {count(len(links), 'link')}, {nils:,} of them NIL.")
@@ -68,7 +68,7 @@ def print_diagnostics(linking_set: LinkingSet, method: str = DEFAULT) -> None:
             click.echo("\t".join(forms.get(type(cell), "{}").format(cell) for cell in row))
 
 
-def _read_lesson(folder: Path, target: LinkingSet) -> LinkingSet:
+def read_lesson(folder: Path, target: LinkingSet) -> LinkingSet:
     from kbpassess.formats.links import read_linking
 
     lesson = read_linking(folder, needs_gold=True, warn=warn)

@@ -110,7 +110,7 @@ def _export_links(evaluation: "Evaluation", folder: Path) -> None:
 
 
 def _describe_links(evaluation: "Evaluation") -> None:
-    from kbpassess.links.summary import list_missing, tally_links
+    from kbpassess.links.summary import count_clashes, list_missing, tally_links
 
     tally = tally_links(evaluation)
     click.echo(
@@ -119,5 +119,7 @@ def _describe_links(evaluation: "Evaluation") -> None:
     )
     if tally.lacking:
         click.echo(f"The knowledge base lacks the entry of {count(tally.lacking, 'decision')}.")
+    if clashes := count_clashes(evaluation):
+        click.echo(f"The NIL clusters have {count(clashes, 'open clash', 'open clashes')} between corrections.")
     for sentence in list_missing(evaluation):
         click.echo(sentence)

@@ -62,7 +62,9 @@ def compare_contexts(views: Views) -> Features:
     kinds = views.kinds / (np.linalg.norm(views.kinds, axis=1, keepdims=True) + 1)
     yield "kind", kinds @ kinds.T
     yield "word before", _match([(before or [""])[0].lower() for before, _ in views.neighbours])
-    years = np.array([np.median([*map(int, _YEAR.findall(e.window))] or [np.nan]) for e in views.excerpts], np.float32)
+    years = np.array(
+        [np.median([*map(float, _YEAR.findall(e.window))] or [np.nan]) for e in views.excerpts], np.float32
+    )
     yield "years", np.nan_to_num(np.exp(-abs(years[:, None] - years) / 15) - 0.45)
 
 
@@ -76,7 +78,7 @@ def compare_company(odds: Floats) -> Features:
     def describe() -> Features:
         yield "odds", odds
         yield "their mean odds", (own[:, None] + own) / 2
-        yield "the name's mean odds", mean
+        yield "the name's mean odds", np.asarray(mean)
         leaning = odds - mean
         np.fill_diagonal(leaning, np.maximum(odds.max(), 1) - mean)
         yield "lean alike", _compare_rows(leaning)
@@ -84,7 +86,7 @@ def compare_company(odds: Floats) -> Features:
         np.fill_diagonal(friends, 1)
         yield "share friends", _compare_rows(friends)
 
-    yield "crowd", crowd
+    yield "crowd", np.asarray(crowd)
     for name, values in describe():
         yield name, values
         yield f"{name}, in a crowd", values * crowd
@@ -136,4 +138,4 @@ def _compare_rows(table: Floats) -> Floats:
 
 def _match(values: Sequence[str]) -> Floats:
     index = np.unique(values, return_inverse=True)[1]
-    return (index[:, None] == index).astype(np.float32)
+    return np.asarray(index[:, None] == index, dtype=np.float32)

@@ -1,7 +1,10 @@
 """The clustering methods by name. Their code is imported when it is used, so that `--help` can describe them."""
 
+import json
+from functools import cache
+from importlib.resources import files
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Recipe(NamedTuple):
@@ -60,3 +63,9 @@ NAMING = {
     "SCHEME": SCHEMES,
 }
 """How the names are made up, for people: there are too many to list."""
+
+
+@cache
+def load_shipped_weights(method: str) -> dict[str, Any]:
+    model = METHODS[method].model
+    return json.loads(files("linking").joinpath(f"data/clusterers/{model}.json").read_bytes()) if model else {}

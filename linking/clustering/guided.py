@@ -1,10 +1,8 @@
 """The default method as people work with it: obeying their corrections, and saying what to ask them next."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, partial
-from importlib.resources import files
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -13,6 +11,7 @@ from linking.arrays import Floats, Ints
 from linking.base.schema import spell
 from linking.clustering.adaptive import choose_shift
 from linking.clustering.affinity import EVEN, measure_affinity, to_chance
+from linking.clustering.catalogue import DEFAULT, load_shipped_weights
 from linking.clustering.contract import Block, Weights
 from linking.clustering.linkage import Constraint, Settled, close_constraints, join
 from linking.clustering.questions import Question, choose_questions
@@ -32,7 +31,7 @@ class Advice:
 
 def advise(block: Block, constraints: Sequence[Constraint] = (), weights: Weights | None = None) -> Advice:
     """Cluster a block. Mentions that are said to be the same are joined even where a "different" contradicts that."""
-    return advise_by(measure_affinity(block, weights or _load_shipped()), constraints)
+    return advise_by(measure_affinity(block, weights or load_shipped_weights(DEFAULT)), constraints)
 
 
 def advise_by(affinity: Floats, constraints: Sequence[Constraint]) -> Advice:
@@ -59,7 +58,9 @@ def _measure_doubt(chance: Floats, settled: Settled, labels: Ints) -> Floats:
 def learn(lessons: Sequence[tuple[Block, Sequence[Constraint]]]) -> Weights:
     """Adjust how readily the shipped model joins, so that it would have needed fewer of these corrections."""
     taught = [(block, constraints) for block, constraints in lessons if constraints]
-    return choose_shift(_load_shipped(), [block for block, _ in taught], [partial(_score, said) for _, said in taught])
+    return choose_shift(
+        load_shipped_weights(DEFAULT), [block for block, _ in taught], [partial(_score, said) for _, said in taught]
+    )
 
 
 def _score(constraints: Sequence[Constraint], labels: Ints) -> float:
@@ -80,9 +81,3 @@ def find_telling_words(block: Block, labels: Ints, count: int = 5) -> dict[int, 
         text = " ".join(views.excerpts[at].window for at in members[:50].tolist())
         words[label] = [word for term in terms if len(word := spell(term, text)) > 2][:count]
     return words
-
-
-@cache
-def _load_shipped() -> Weights:
-    weights: Weights = json.loads(files("linking").joinpath("data/clusterers/adaptive.json").read_bytes())
-    return weights

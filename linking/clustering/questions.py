@@ -10,7 +10,7 @@ from linking.clustering.linkage import Settled, join
 
 _MOST_QUESTIONS = 20
 _MOST_DOUBTFUL, _MOST_TYPICAL = 60, 40
-_DRAWS, _NOISE, _COMMON_NOISE = 60, 0.22, 0.08
+_DRAWS, _NOISE, _COMMON_NOISE = 60, 0.15, 0.08
 
 
 class Question(NamedTuple):

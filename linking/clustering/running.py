@@ -1,15 +1,13 @@
 """Clusters any mentions with any method, name by name, and trains the methods."""
 
-import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from importlib.resources import files
 from pkgutil import resolve_name
 
 import numpy as np
 
 from linking.clustering import guided
 from linking.clustering.blocks import group_by_name
-from linking.clustering.catalogue import DEFAULT, METHODS
+from linking.clustering.catalogue import DEFAULT, METHODS, load_shipped_weights
 from linking.clustering.contract import Block, Example, Method, Weights
 from linking.clustering.corpus import Corpus
 from linking.records import NIL, UNKNOWN_TYPE, Link, Mention
@@ -67,11 +65,6 @@ def train_clusterer(
     examples = [label_block(block, gold) for block in make_blocks(mentions, documents)]
     taught = [(block, labels) for block, labels in examples if (labels >= 0).any()]
     return find_method(method).train(taught, None if from_scratch else load_shipped_weights(method))
-
-
-def load_shipped_weights(method: str) -> Weights:
-    model = METHODS[method].model
-    return json.loads(files("linking").joinpath(f"data/clusterers/{model}.json").read_bytes()) if model else {}
 
 
 def find_method(name: str) -> Method:

@@ -1,8 +1,7 @@
 """The ways of looking at a block's mentions, each a matrix with a row for a mention."""
 
-import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,7 +12,7 @@ from linking.arrays import Floats
 from linking.base.schema import ANALYSER
 from linking.clustering.contract import Block
 from linking.clustering.corpus import LONGEST, weigh_shares
-from linking.clustering.lexicon import TERMS_A_TEXT, load_lexicon
+from linking.clustering.lexicon import load_lexicon
 from linking.cues import list_cues, weigh_cues
 from linking.names import make_key
 from linking.records import Mention

@@ -19,7 +19,6 @@ from linking.methods import selection
 from linking.methods.catalogue import DEFAULT, METHODS
 from linking.methods.collaborators import choose_panels, describe_together
 from linking.methods.rankers import Committee
-from linking.nils import cluster_nils
 from linking.records import NIL, Choice, Link, Mention, Proposal, Variant, is_nil
 
 SAMPLE = read_linking(Path(str(files("kbpassess") / "sample" / "harbour-links")))
@@ -113,11 +112,6 @@ def test_the_type_filter_looks_no_further_than_the_five_best(crowded):
 
     assert choose("work", "town", "town") == 1
     assert choose(*["work"] * 5, "town") == 6
-
-
-def test_nils_of_one_name_share_a_cluster_that_is_not_yet_taken():
-    links = cluster_nils([Link(NIL), Link("NIL00001"), Link("E1"), Link(NIL), Link(NIL)], ["Ab", "Ab", "Ab", "c", "AB"])
-    assert [link.link for link in links] == ["NIL00002", "NIL00001", "E1", "NIL00003", "NIL00002"]
 
 
 def test_diagnostics_count_each_right_entry_at_the_step_that_lost_it(base, cases):
