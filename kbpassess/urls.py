@@ -15,6 +15,11 @@ _EVALUATION_APPS = [
     "links",
     "review",
     "boards",
+    "team",
+    "quality",
+    "dashboard",
+    "releases",
+    "leaderboard",
     "jobs",
 ]
 
