@@ -34,8 +34,7 @@ def test_from_an_empty_server_to_a_downloaded_key_that_scores_the_runs(server, o
     assert confidences == sorted(confidences, reverse=True)
     assert confidences[0] > confidences[-1]
 
-    admin.get_by_role("link", name="Manage").click()
-    admin.get_by_role("link", name="People").click()
+    admin.get_by_role("link", name="Team").click()
     admin.get_by_role("button", name="Make a link").click()
     create_account(assessor, admin.input_value("#link"), "assessor")
     assessor.get_by_role("link", name="Start judging").click()
