@@ -30,6 +30,8 @@ INSTALLED_APPS = [
     "axes",
     "django_htmx",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "kbpassess.accounts",
     "kbpassess.bases",
     "kbpassess.evaluations",
@@ -157,6 +159,16 @@ REST_FRAMEWORK = {
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "UNICODE_JSON": False,  # An error may quote half of a surrogate pair, which only an escape can carry.
     "EXCEPTION_HANDLER": "kbpassess.api.errors.handle_exception",
+    "DEFAULT_SCHEMA_CLASS": "kbpassess.api.schema.AutoSchema",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "kbpassess",
+    "DESCRIPTION": "Everything that the pages do. Send `Authorization: Token ...`, or log in and try the calls here.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": [],  # Choices stay beside their fields, where two called `state` cannot clash.
 }
 
 # Each file of an upload is held open until all have arrived, and many systems allow a process 1,024.

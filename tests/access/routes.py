@@ -1,0 +1,56 @@
+"""Who may use each route. A route that is not listed here fails the tests, and adding it takes one line.
+
+A row reads: route names, the least role, the task that has them (or both), and the key in `objects` of the last
+argument in their address, if there is one. `tests/access/conftest.py` makes the objects.
+"""
+
+from typing import NamedTuple
+
+MEMBER, ADMIN = "assessor", "admin"
+SLOTS, LINKS, BOTH = "slots", "links", "both"
+
+_ROWS = [
+    ("overview guidelines sync api-next api-judgments", MEMBER, BOTH),
+    ("guidelines-version", MEMBER, BOTH, "version"),
+    ("settings people edit-guidelines files upload-files jobs scores export", ADMIN, BOTH),
+    ("choose-base choose-all-nil", ADMIN, BOTH),
+    ("change-role reset-password remove-person", ADMIN, BOTH, "member"),
+    ("cancel-job retry-job", ADMIN, BOTH, "job"),
+    ("revoke-invitation", ADMIN, BOTH, "invitation"),
+    ("upload", ADMIN, BOTH, "upload"),
+    ("edit-run", ADMIN, BOTH, "run"),
+    ("download", ADMIN, BOTH, "file"),
+    # Slot filling
+    ("judge history kits next-board", MEMBER, SLOTS),
+    ("item evidence document", MEMBER, SLOTS, "item"),
+    ("kit board", MEMBER, SLOTS, "kit"),
+    ("pool model choose-order train restore-weights progress change-audit replay validation", ADMIN, SLOTS),
+    ("experiment-file", ADMIN, SLOTS, "result"),
+    # Linking
+    ("review link-history search-base names next-name search-clusters pairs", MEMBER, LINKS),
+    ("review-item review-document review-alike", MEMBER, LINKS, "item"),
+    ("name-board", MEMBER, LINKS, "name"),
+    ("pair-documents", MEMBER, LINKS, "pair"),
+    ("links linker choose-method train-linker diagnose-linker", ADMIN, LINKS),
+    # Team
+    # Quality
+    # Dashboard and releases
+    # Leaderboard
+]
+
+FOR_USERS = {"home", "add-evaluation", "change-password", "logout"}
+FOR_ANYONE = {"login", "set-password", "invitation", "health"}
+
+
+class Route(NamedTuple):
+    name: str
+    role: str
+    task: str
+    argument: str | None = None
+
+
+ROUTES = [Route(name, *rest) for names, *rest in _ROWS for name in names.split()]
+
+
+def select(task, role=None):
+    return [route for route in ROUTES if route.task in (task, BOTH) and role in (None, route.role)]
