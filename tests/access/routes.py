@@ -1,7 +1,8 @@
 """Who may use each route. A route that is not listed here fails the tests, and adding it takes one line.
 
-A row reads: route names, the least role, the task that has them (or both), and the key in `objects` of the last
-argument in their address, if there is one. `tests/access/conftest.py` makes the objects.
+A row reads: route names, the least role, the task that has them (or both), and the key in `objects` of each
+further argument in their address. The names of API routes start with `api-`.
+`tests/access/conftest.py` makes the objects.
 """
 
 from typing import NamedTuple
