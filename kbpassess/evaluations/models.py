@@ -1,3 +1,4 @@
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -13,6 +14,16 @@ from validation.layouts import LAYOUTS, Layout
 class TaskType(models.TextChoices):
     SLOTS = "slots", "slot filling"
     LINKS = "links", "entity linking"
+
+
+class Sharing(models.TextChoices):
+    QUEUE = "queue", "Everyone draws from one queue; assignments are ignored"
+    OWN_FIRST = "own-first", "People get their own first, then anything unassigned"
+    OWN_ONLY = "own-only", "People get only their own; anything unassigned waits"
+
+
+def make_seed() -> int:
+    return secrets.randbits(31)
 
 
 class Evaluation(models.Model):
@@ -38,6 +49,12 @@ class Evaluation(models.Model):
         default=False,
         help_text="For assessors who look facts up. Otherwise it is offered where known fillers were supplied.",
     )
+    sharing = models.CharField(max_length=10, choices=Sharing, default=Sharing.QUEUE)
+    assigned_through = models.BigIntegerField(default=0, help_text="The last task id to be given its assignee.")
+    double_share = models.PositiveSmallIntegerField(default=0, help_text="The percentage that is judged twice.")
+    check_rate = models.PositiveSmallIntegerField(default=0, help_text="The percentage of a queue that is checks.")
+    has_blinds = models.BooleanField(default=False, help_text="Whether either of those was ever above 0.")
+    seed = models.PositiveIntegerField(default=make_seed, help_text="Decides both. Assessors never see it.")
     pool_version = models.PositiveIntegerField(default=0, help_text="Counts changes to anything the validator reads.")
     created_at = models.DateTimeField(auto_now_add=True)
 

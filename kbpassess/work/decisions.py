@@ -10,8 +10,8 @@ from django.db.models import QuerySet
 from kbpassess.errors import Conflict, Refusal
 from kbpassess.evaluations.models import Membership
 from kbpassess.work.bulk import batch, insert_rows, update_rows
-from kbpassess.work.models import Action, Authority, Decision, Task
-from kbpassess.work.outcomes import VERDICT, Vote, resolve
+from kbpassess.work.models import Action, Authority, Decision, Task, fingerprint
+from kbpassess.work.outcomes import VERDICT, Vote, find_sole_judge, resolve
 
 
 class Change(NamedTuple):
@@ -69,8 +69,19 @@ def settle(task_ids: Iterable[int]) -> None:
     for ids in batch(task_ids):
         votes: dict[int, list[Vote]] = defaultdict(list)
         standing = select_standing().filter(task__in=ids).order_by("pk")
-        for task, *vote in standing.values_list("task", "aspect", "value", "action__user", "action__authority"):
+        seed = 0
+        columns = ("aspect", "value", "action__user", "action__authority")
+        for task, seed, *vote in standing.values_list("task", "action__evaluation__seed", *columns):  # noqa: B007
             votes[task].append(Vote._make(vote))
-        outcomes = {task: resolve(votes[task]) for task in ids}
-        rows = ((outcome, outcome.get(VERDICT, {}).get("label", ""), task) for task, outcome in outcomes.items())
-        update_rows(Task, ["outcome", "verdict"], rows)
+        rows = (_summarise(task, votes[task], seed) for task in ids)
+        update_rows(Task, ["outcome", "verdict", "sole_judge", "lot"], rows)
+
+
+def draw_lot(seed: int, task: int) -> int:
+    """Return a number from 0 to 99 that owes nothing to the task's content or verdict."""
+    return int(fingerprint(str(seed), str(task)), 16) % 100
+
+
+def _summarise(task: int, votes: list[Vote], seed: int) -> tuple[Any, ...]:
+    outcome, judge = resolve(votes), find_sole_judge(votes)
+    return outcome, outcome.get(VERDICT, {}).get("label", ""), judge, judge and draw_lot(seed, task), task

@@ -5,16 +5,21 @@ so among tasks of nearly equal priority each person stays with their own.
 """
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import cached_property
 from itertools import takewhile
+from random import Random
 from typing import NamedTuple
 
 from django.db.models import QuerySet, Subquery
 from django.utils import timezone
 
 from kbpassess.evaluations.models import Evaluation, Membership
+from kbpassess.work import mixing
 from kbpassess.work.models import Decision, Lease, Task
 from kbpassess.work.outcomes import name_skip
+from kbpassess.work.shares import UNITS, split_queue
 
 LEASE_TIME = timedelta(minutes=5)
 
@@ -51,7 +56,8 @@ def select_waiting(evaluation: Evaluation, kind: str) -> QuerySet[Task]:
 def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int] = ()) -> list[int]:
     """Return up to `count` tasks that the member now holds, and let go of any others of this kind.
 
-    Those in `keep` come first where they can still be had, then those held already, then the head of the queue.
+    Those in `keep` come first where they can still be had, then those held already, then the head of the queue,
+    with any second opinions and hidden checks mixed in.
     """
     evaluation = member.evaluation
     with evaluation.lock():
@@ -62,16 +68,84 @@ def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int]
         free = select_waiting(evaluation, kind).exclude(outcome__has_key=name_skip(member.user_id))
         free = free.exclude(pk__in=taken).exclude(group__in=taken)
 
-        wanted = list(dict.fromkeys([*keep, *ours]))
-        kept = {row[0]: _Offer._make(row) for row in free.filter(pk__in=wanted).values_list(*_OFFER)}
-        hand = [kept[pk] for pk in wanted if pk in kept][:count]
-        while len(hand) < count and (offers := _list_offers(free, hand, theirs)):
-            hand.append(_choose(member, offers, hand, theirs))
+        mixes = evaluation.has_blinds and kind in UNITS
+        seconds = mixing.select_seconds(member, kind).exclude(pk__in=taken).exclude(group__in=taken) if mixes else None
+        checks = _read_offers(mixing.select_open_checks(member, kind).order_by("pk")) if mixes else []
+
+        wanted = list(dict.fromkeys([*keep, *ours, *(check.task for check in checks)]))
+        kept = {offer.task: offer for offer in [*checks, *_read_offers(free.filter(pk__in=wanted))]}
+        if seconds is not None and (judged := set(wanted) - set(kept)):
+            kept |= {offer.task: offer for offer in _read_offers(seconds.filter(pk__in=judged))}
+            for pk in judged & set(kept):
+                mixing.note_dealt(member, pk, is_check=False)
+        dealer = _Dealer(member, kind, split_queue(member, kind, free), seconds, theirs, {c.task for c in checks})
+        hand = dealer.fill([kept[pk] for pk in wanted if pk in kept][:count], count)
 
         held = [offer.task for offer in hand]
         release(set(ours) - set(held), user_id=member.user_id)
-        _grant(evaluation, member.user_id, held)
+        _grant(evaluation, member.user_id, [pk for pk in held if pk not in dealer.checks])
         return held
+
+
+@dataclass
+class _Dealer:
+    """`seconds` is None where nothing is mixed in. `checks` are the ids of those that are dealt, as they grow."""
+
+    member: Membership
+    kind: str
+    queues: list[QuerySet[Task]]
+    seconds: QuerySet[Task] | None
+    theirs: list[_Held]
+    checks: set[int]
+
+    @cached_property
+    def dice(self) -> Random:
+        return mixing.make_dice(self.member)
+
+    def fill(self, hand: list[_Offer], count: int) -> list[_Offer]:
+        while len(hand) < count:
+            offer = self._draw_mixed(hand) or self._draw_waiting(hand) or self._draw_second(hand)
+            if offer is None:
+                break
+            hand.append(offer)
+        return hand
+
+    def _draw_waiting(self, hand: list[_Offer]) -> _Offer | None:
+        offers = next(filter(None, (_list_offers(queue, hand, self.theirs) for queue in self.queues)), None)
+        return _choose(self.member, offers, hand, self.theirs) if offers else None
+
+    def _draw_mixed(self, hand: list[_Offer]) -> _Offer | None:
+        if self.seconds is None:
+            return None
+        check = self._draw_check(hand) if mixing.is_check_due(self.member, self.dice) else None
+        return check or (self._draw_second(hand) if mixing.is_second_due(self.member, self.dice) else None)
+
+    def _draw_check(self, hand: list[_Offer]) -> _Offer | None:
+        offers = _read_offers(_set_apart(mixing.select_new_checks(self.member, self.kind), hand).order_by("pk"))
+        if not offers:
+            return None
+        offer = self.dice.choice(offers)
+        mixing.note_dealt(self.member, offer.task, is_check=True)
+        self.checks.add(offer.task)
+        return offer
+
+    def _draw_second(self, hand: list[_Offer]) -> _Offer | None:
+        if self.seconds is None:
+            return None
+        offer = next(iter(_read_offers(_set_apart(self.seconds, hand).order_by("lot", "pk")[:1])), None)
+        if offer:
+            mixing.note_dealt(self.member, offer.task, is_check=False)
+        return offer
+
+
+def _read_offers(tasks: QuerySet[Task]) -> list[_Offer]:
+    return [_Offer._make(row) for row in tasks.values_list(*_OFFER)]
+
+
+def _set_apart(tasks: QuerySet[Task], hand: list[_Offer]) -> QuerySet[Task]:
+    """A card of the same group would show this one's verdict among its classes."""
+    groups = {offer.group for offer in hand} - {None}
+    return tasks.exclude(pk__in=[offer.task for offer in hand]).exclude(group__in=groups)
 
 
 def lease_task(evaluation: Evaluation, user_id: int | None, task: Task) -> bool:

@@ -3,7 +3,7 @@ from hashlib import blake2b
 from django.db import models
 
 from kbpassess.accounts.models import User
-from kbpassess.evaluations.models import Evaluation
+from kbpassess.evaluations.models import Evaluation, Membership
 
 
 def fingerprint(*parts: str) -> str:
@@ -27,6 +27,9 @@ class Task(models.Model):
     position = models.BigIntegerField(db_default=0, help_text="Its place in the queue, lowest first.")
     outcome = models.JSONField(db_default={}, help_text="What its decisions resolve to. Only `settle` writes this.")
     verdict = models.CharField(max_length=200, db_default="", help_text="The outcome's verdict, where SQL can use it.")
+    sole_judge = models.BigIntegerField(null=True, help_text="The user whose opinion is its only one. From `settle`.")
+    lot = models.PositiveSmallIntegerField(null=True, help_text="With `sole_judge`: judged twice if below the share.")
+    assignee = models.BigIntegerField(null=True, help_text="A user's id, or 0. Null until the work is shared out.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "kind", "key"], name="one_task_a_content")]
@@ -35,7 +38,17 @@ class Task(models.Model):
                 fields=["evaluation", "kind", "verdict", "position", "id"],
                 condition=models.Q(active=True),
                 name="queue",
-            )
+            ),
+            models.Index(
+                fields=["evaluation", "kind", "verdict", "assignee", "position", "id"],
+                condition=models.Q(active=True, assignee__isnull=False),
+                name="shared_queue",
+            ),
+            models.Index(
+                fields=["evaluation", "kind", "lot", "id", "sole_judge"],
+                condition=models.Q(sole_judge__isnull=False),
+                name="judged_once",
+            ),
         ]
 
 
@@ -46,6 +59,36 @@ class Lease(models.Model):
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="leases")
     user = models.ForeignKey(User, models.CASCADE)
     expires_at = models.DateTimeField()
+
+
+class Assignment(models.Model):
+    """A query, or in linking a document, that is one person's to judge."""
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="assignments", db_index=False)
+    unit = models.TextField()
+    member = models.ForeignKey(Membership, models.CASCADE, related_name="assignments")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["evaluation", "unit"], name="one_person_a_unit")]
+
+
+class Check(models.Model):
+    """Marks a task with a known verdict as one to test people on."""
+
+    task = models.OneToOneField(Task, models.CASCADE, primary_key=True, related_name="hidden_check")
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="hidden_checks")
+
+
+class Blind(models.Model):
+    """A task that already had a verdict when it was dealt to this person: for a second opinion, or as a check."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="blinds")
+    user = models.ForeignKey(User, models.CASCADE, db_index=False)
+    is_check = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "task"], name="one_blind_a_person")]
+        indexes = [models.Index(fields=["user", "is_check", "task"], name="blinds_by_purpose")]
 
 
 class Authority(models.IntegerChoices):

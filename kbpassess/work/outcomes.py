@@ -11,6 +11,12 @@ VERDICT = "verdict"
 FLAG = "flag"
 DISPUTED = "disputed"
 
+SENT_BACK = "sent_back"
+"""Sets earlier verdicts aside. Its value holds a `note`, and as `of` the user whose they are, or null for all."""
+
+BLIND, CHECK, PRACTICE = "blind:", "check:", "practice:"
+"""Begin the personal aspects that hold a second opinion's copy, an answer to a hidden check, and one in practice."""
+
 
 class Vote(NamedTuple):
     """A decision that has not been undone, with who made it."""
@@ -26,17 +32,24 @@ def name_skip(user_id: int | None) -> str:
     return f"skip:{user_id}"
 
 
+def name_own(prefix: str, user_id: int | None) -> str:
+    return f"{prefix}{user_id}"
+
+
 def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
     """Return each aspect's value, given a task's standing decisions from oldest to newest.
 
     The latest decision on an aspect holds, with one exception. A verdict is not another assessor's to change:
     the latest by an admin holds; else that of the assessor who judged first; else the latest imported one.
     Where assessors differ and no admin has spoken, the outcome is marked disputed.
-    A null verdict withdraws those that the same person gave before it.
+    A null verdict withdraws those that the same person gave before it, and sending back sets earlier ones aside.
     """
     outcome = {vote.aspect: vote.value for vote in votes}
     outcome.pop(VERDICT, None)
-    if verdicts := _list_verdicts(votes):
+    verdicts = _list_verdicts(votes)
+    copies = {name_own(BLIND, vote.user) for vote in verdicts}
+    outcome = {aspect: value for aspect, value in outcome.items() if aspect in copies or not aspect.startswith(BLIND)}
+    if verdicts:
         authority = max(vote.authority for vote in verdicts)
         peers = [vote for vote in verdicts if vote.authority == authority]
         standing = peers[-1]
@@ -48,11 +61,20 @@ def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
     return {aspect: value for aspect, value in outcome.items() if value is not None}
 
 
+def find_sole_judge(votes: Sequence[Vote]) -> int | None:
+    """Return the person whose opinion is a task's only one, unless an admin has ruled."""
+    sources = {(vote.user, vote.authority) for vote in _list_verdicts(votes) if vote.authority > Authority.IMPORT}
+    user, authority = sources.pop() if len(sources) == 1 else (None, None)
+    return user if authority == Authority.ASSESSOR else None
+
+
 def _list_verdicts(votes: Sequence[Vote]) -> list[Vote]:
     verdicts: list[Vote] = []
     for vote in votes:
         if vote.aspect == VERDICT and vote.value is None:
             verdicts = [earlier for earlier in verdicts if earlier.user != vote.user]
+        elif vote.aspect == SENT_BACK:
+            verdicts = [earlier for earlier in verdicts if vote.value["of"] not in (None, earlier.user)]
         elif vote.aspect == VERDICT:
             verdicts.append(vote)
     return verdicts
