@@ -42,7 +42,7 @@ def update_estimates(evaluation: Evaluation, progress: Progress) -> None:
         "audit": audit,
         "pool_version": evaluation.pool_version,
         "standing": asdict(take_stock(judgments, discoveries, frame, size)),
-        "curve": _trace_curve(discoveries),
+        "curve": trace_curve(discoveries),
         "estimates": asdict(estimates) if estimates else None,
     }
     with evaluation.lock():
@@ -68,7 +68,7 @@ def _draw_sample(audit: Audit, consultation: Consultation) -> None:
     audit.refresh_from_db(fields=["frame"])
 
 
-def _trace_curve(discoveries: Bools) -> list[list[int]]:
+def trace_curve(discoveries: Bools) -> list[list[int]]:
     found = np.concatenate([[0], np.cumsum(discoveries)])
     steps = np.unique(np.linspace(0, len(discoveries), _CURVE_POINTS).round().astype(int))
     return [[step, int(found[step])] for step in steps.tolist()]

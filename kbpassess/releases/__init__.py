@@ -1,0 +1,1 @@
+"""Named, frozen copies of the key, and the differences between them."""
