@@ -18,6 +18,7 @@ _LEGEND_TOP, _LEGEND_ROW, _LEGEND_COLUMNS, _LABEL_LENGTH = 394, 20, 3, 30
 _MOST_TICKS = 8
 _CLOSEST_PIXELS = 1.5
 _MARKS_ON_A_LINE = 6
+_RADIUS, _LARGEST_RADIUS, _LETTER_WIDTH, _LINE_HEIGHT = 4, 16, 6.5, 12
 
 # Colours after Okabe and Ito and after Paul Tol. Each has a shape of its own, so that none relies on colour.
 _LOOKS = (
@@ -40,6 +41,16 @@ class Series(NamedTuple):
     x: Iterable[float]
     y: Iterable[float]
     kind: Literal["line", "dashed", "dots"] = "line"
+
+
+class Dot(NamedTuple):
+    """A named point. Its area follows `size`, and a ring marks its `estimate`."""
+
+    label: str
+    x: float
+    y: float
+    size: int | None = None
+    estimate: Point | None = None
 
 
 @dataclass(frozen=True)
@@ -79,14 +90,83 @@ def draw_chart(
         _draw_series(number, one, [(across.place(x), up.place(y)) for x, y in curve])
         for number, (one, curve) in enumerate(zip(series, curves, strict=True))
     ]
+    # The first series lies on top.
+    return _frame(title, description, height, [*_draw_axes(across, up, x_label, y_label), *reversed(drawn)])
+
+
+def draw_dots(title: str, dots: Sequence[Dot], *, x_label: str, y_label: str, ring: str = "") -> str:
+    """Return one `svg` element. Earlier dots get their labels first, while there is room; all name themselves on hover.
+
+    `ring` says in the legend what the estimates are.
+    """
+    points = [point for dot in dots for point in ((dot.x, dot.y), dot.estimate) if point]
+    across = _Axis(_choose_ticks([x for x, _ in points]), _LEFT, _RIGHT, False)
+    up = _Axis(_choose_ticks([y for _, y in points]), _BOTTOM, _TOP, False)
+    largest = max((dot.size or 0 for dot in dots), default=0)
+    marks, labels = [], list[tuple[str, float, float]]()
+    for dot in dots:
+        x, y = across.place(dot.x), up.place(dot.y)
+        radius = max(2, _LARGEST_RADIUS * math.sqrt((dot.size or 0) / largest)) if largest else _RADIUS
+        if dot.estimate:
+            marks.append(_draw_ring((x, y), (across.place(dot.estimate[0]), up.place(dot.estimate[1]))))
+        tip = f"{dot.label}: {dot.x:.3f}, {dot.y:.3f}" + (f", {dot.size:,} answers" if dot.size else "")
+        marks.append(_draw_dot((x, y), radius, tip))
+        _add_label(labels, _shorten(dot.label), (x, y), radius)
+    keys = [_draw_dot((_LEFT, _LEGEND_TOP), _RADIUS, "A run")]
+    keys.append(
+        _write(f"A run; the largest gave {largest:,} answers" if largest else "A run", _LEFT + 12, _LEGEND_TOP + 4)
+    )
+    if ring:
+        middle = (_LEFT + _RIGHT) / 2
+        keys += [
+            _draw_ring((middle, _LEGEND_TOP), (middle + 20, _LEGEND_TOP)),
+            _write(ring, middle + 32, _LEGEND_TOP + 4),
+        ]
+    description = f"{y_label} against {x_label}. Shows {'; '.join(dot.label for dot in dots) or 'nothing yet'}."
+    drawn = [*_draw_axes(across, up, x_label, y_label), *marks, *(_write(*label) for label in labels), *keys]
+    return _frame(title, description, _LEGEND_TOP + _LEGEND_ROW, drawn)
+
+
+def _draw_dot(at: Point, radius: float, tip: str) -> str:
+    return (
+        f'<circle class="chart-series-1" color="{_LOOKS[0][0]}" cx="{at[0]:.1f}" cy="{at[1]:.1f}" r="{radius:.1f}"'
+        f' fill="currentColor" fill-opacity="0.55" stroke="currentColor"><title>{_escape(tip)}</title></circle>'
+    )
+
+
+def _draw_ring(start: Point, at: Point) -> str:
+    return (
+        f'<g class="chart-series-2" color="{_LOOKS[1][0]}" fill="none" stroke="currentColor">'
+        f'<path d="M{start[0]:.1f} {start[1]:.1f}L{at[0]:.1f} {at[1]:.1f}" stroke-opacity="0.4"/>'
+        f'<circle cx="{at[0]:.1f}" cy="{at[1]:.1f}" r="{_RADIUS}" stroke-width="1.5"/></g>'
+    )
+
+
+def _add_label(labels: list[tuple[str, float, float]], text: str, at: Point, radius: float) -> None:
+    """Put a label on the first side of its dot where it stays inside the chart and covers no other."""
+    width, y = _LETTER_WIDTH * len(text), at[1] + 4
+    for x in (at[0] + radius + 3, at[0] - radius - 3 - width):
+        is_covering = any(
+            abs(y - top) < _LINE_HEIGHT and left - width < x < left + _LETTER_WIDTH * len(other)
+            for other, left, top in labels
+        )
+        if _LEFT <= x <= _WIDTH - width and not is_covering:
+            labels.append((text, x, y))
+            return
+
+
+def _shorten(label: str) -> str:
+    return label if len(label) <= _LABEL_LENGTH else label[: _LABEL_LENGTH - 1] + "…"
+
+
+def _frame(title: str, description: str, height: int, drawn: Iterable[str]) -> str:
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" class="chart" role="img" viewBox="0 0 {_WIDTH} {height}"'
         ' color="#1c1f24" fill="currentColor" font-family="system-ui, sans-serif" font-size="12">',
         f"<title>{_escape(title)}</title><desc>{_escape(description)}</desc>",
         f'<rect class="chart-paper" width="{_WIDTH}" height="{height}" fill="#fff"/>',
         _write(title, _LEFT, 22, 'font-size="14" font-weight="600"'),
-        *_draw_axes(across, up, x_label, y_label),
-        *reversed(drawn),  # The first series lies on top.
+        *drawn,
         "</svg>\n",
     ]
     return "\n".join(parts)
@@ -129,11 +209,10 @@ def _draw_series(number: int, series: Series, points: list[Point]) -> str:
     path = "".join("M" + " ".join(f"{x:.1f},{y:.1f}" for x, y in line) for line in lines if line)
     shapes = "".join(dict.fromkeys(f"M{x:.1f} {y:.1f}{shape}" for x, y in marks))
     dashes = ' stroke-dasharray="6 4"' if series.kind == "dashed" else ""
-    label = series.label if len(series.label) <= _LABEL_LENGTH else series.label[: _LABEL_LENGTH - 1] + "…"
     return (
         f'<g class="chart-series-{number + 1}" color="{colour}"><title>{_escape(series.label)}</title>'
         f'<path d="{path}" fill="none" stroke="currentColor" stroke-width="1.75" stroke-linejoin="round"{dashes}/>'
-        f'<path d="{shapes}" fill="currentColor"/></g>{_write(label, x + 32, y + 4)}'
+        f'<path d="{shapes}" fill="currentColor"/></g>{_write(_shorten(series.label), x + 32, y + 4)}'
     )
 
 

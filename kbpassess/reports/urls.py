@@ -7,7 +7,6 @@ from kbpassess.reports import views
 urlpatterns = [
     path("", split_by_task(slots=views.show_overview, links=mentions.show_overview), name="overview"),
     path("pool/", views.show_pool, name="pool"),
-    path("scores/", split_by_task(slots=views.show_scores, links=results.show_scores), name="scores"),
     path("export/", split_by_task(slots=views.show_export, links=results.show_export), name="export"),
     path("export/<str:file>", views.download, name="download"),
 ]

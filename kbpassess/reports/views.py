@@ -14,11 +14,9 @@ from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.runs import select_runs
 from kbpassess.reports.answers import STATES, describe_answers, select_answers
 from kbpassess.reports.key import EXPORTS
-from kbpassess.reports.scores import score_runs
 from kbpassess.reports.summary import summarise_key, tally_pool
 from kbpassess.work.bulk import batch
 from kbpassess.work.outcomes import FLAG
-from validation.scoring import Leniency
 
 
 class PoolFilters(forms.Form):
@@ -32,12 +30,6 @@ class PoolFilters(forms.Form):
         runs = select_runs(evaluation).values_list("pk", "name")
         self.fields["slot"] = forms.ChoiceField(choices=[("", "Any slot"), *slots], required=False)
         self.fields["run"] = forms.ChoiceField(choices=[("", "Any run"), *runs], required=False)
-
-
-class LeniencyForm(forms.Form):
-    anydoc = forms.BooleanField(label="Any document", required=False)
-    ignoreoffsets = forms.BooleanField(label="Ignore offsets", required=False)
-    nocase = forms.BooleanField(label="Ignore letter case", required=False)
 
 
 @require_role(Role.ASSESSOR)
@@ -75,15 +67,6 @@ def show_pool(request: HttpRequest, member: Membership) -> HttpResponse:
         "ranking": evaluation.rankings.order_by("version").last(),
     }
     return render(request, "reports/pool.html", context)
-
-
-@require_role(Role.ADMIN)
-def show_scores(request: HttpRequest, member: Membership) -> HttpResponse:
-    form = LeniencyForm(request.GET)
-    flags = read_filters(form)
-    scores = score_runs(member.evaluation, Leniency(**flags))
-    context = {"form": form, "flags": flags, "scores": scores, "tally": tally_pool(member.evaluation)}
-    return render(request, "reports/scores.html", context)
 
 
 @require_role(Role.ADMIN)

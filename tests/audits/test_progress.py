@@ -5,12 +5,11 @@ from kbpassess.audits.models import Audit
 from kbpassess.audits.queue import note_refit
 from kbpassess.pool.models import Response
 from kbpassess.pool.runs import revise_run
-from kbpassess.reports.scores import score_runs
 from kbpassess.work.leases import select_waiting
 from tests import quill
 from tests.cast import finish_jobs
+from tests.leaderboard.reading import read_runs
 from validation.audit import estimates, sampling
-from validation.scoring import STRICT
 
 
 @pytest.fixture(autouse=True)
@@ -103,7 +102,7 @@ def test_a_finished_pool_shows_the_official_scores(evaluation, admin, ids):
     for pk in list_queue(evaluation):
         admin.judge(pk, "wrong" if pk == ids["Zed"] else "correct")
     assert "Every pooled response is judged" in press(admin, "update").text
-    official = {run.name: pytest.approx([score.f1] * 3) for run, score in score_runs(evaluation, STRICT)}
+    official = {name: pytest.approx([run["f1"]] * 3) for name, run in read_runs(admin).items()}
     assert {run.name: run.f1 for run in load_estimates(evaluation).runs} == official
 
 

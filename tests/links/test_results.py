@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.links import marsh
-from tests.links.marsh import GOLD, correct, finish, upload
+from tests.links.marsh import GOLD, correct, upload
 
 
 def read_rows(admin, file):
@@ -28,22 +28,6 @@ def test_exported_queries_each_have_a_span_of_their_own(linked, admin):
     assert len(set(spans.values())) == 7
     assert spans["EL4"] == ("D2", 16, 20)
     assert [read_rows(admin, "sources.tsv")[q][1] for q in ["EL4", "EL6", "EL7"]] == ["found", "placeholder", "found"]
-
-
-def test_scores_count_only_decided_mentions_and_follow_new_decisions(linked, admin, assessor):
-    def read_accuracy():
-        admin.read("scores")
-        finish(linked)
-        page = admin.read("scores")
-        assert page.context["job"] is None
-        return next(row for row in page.context["measure"]["rows"] if row["name"] == "wren")["f1"], page.text
-
-    upload(admin, {"links.tab": GOLD, "runs/wren": "EL1\tE1\nEL2\tE3\nEL3\tNIL\nEL4\tE3\nEL5\tE1\n"})
-    accuracy, text = read_accuracy()
-    assert round(accuracy, 3) == 0.667
-    assert "2 of 5 mentions are undecided" in text
-    correct(assessor, "EL4", "E3")
-    assert read_accuracy()[0] == 0.75
 
 
 def test_the_linker_page_shows_the_diagnosis(linked, admin):

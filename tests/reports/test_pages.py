@@ -2,6 +2,7 @@ import pytest
 from django.utils.html import escape
 
 from kbpassess.ranking.models import Proposal
+from tests.leaderboard.reading import read_runs
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ def test_export_and_scores_say_how_much_is_unjudged(admin, ids):
     admin.judge(ids["Pia Vesk"])
     assert "8 unjudged responses are left out" in admin.read("export").text
     assert len(admin.download().splitlines()) == 1
-    scores = [(run.name, score.right, score.unjudged) for run, score in admin.read("scores").context["scores"]]
+    scores = [(name, run["right"], run["unjudged"]) for name, run in read_runs(admin).items()]
     assert scores == [("kestrel_1", 1, 4), ("osprey_1", 0, 5)]
 
 

@@ -7,9 +7,10 @@ from kbpassess.formats.keys import write_key
 from kbpassess.formats.runs import write_run
 from tests import quill
 from tests.cast import read_key
+from tests.leaderboard.reading import read_runs
 from validation.layouts import LAYOUTS
 from validation.records import KeyRow, Run, RunLine, Span, Verdict
-from validation.scoring import Scorer
+from validation.scoring import Score, Scorer
 from validation.slots import scorer_slots
 
 
@@ -62,7 +63,8 @@ def test_a_key_comes_out_as_it_went_in(admin, tmp_path, year):
     assert (out.year, len(out.key)) == (year, len(plain + renumbered))
     assert [row for row in plain if row not in out.key] == []
     assert len({row.eclass for row in out.key if row not in plain} - {0, 2, 3, 7, 40}) == len(renumbered)
-    ((_, on_page),) = admin.read("scores").context["scores"]
+    (run,) = read_runs(admin).values()
+    on_page = Score(run["responses"], run["right"], run["answers"], run["unjudged"])
     assert score(year, out.key, responses) == score(year, key, responses) == on_page
     assert admin.upload(files).changes == []
 
