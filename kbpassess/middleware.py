@@ -4,7 +4,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 
 View = Callable[[HttpRequest], HttpResponse]
 
-_CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
+CONTENT_POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'; object-src 'none'"
 
 
 def add_page_policies(get_response: View) -> View:
@@ -12,7 +12,7 @@ def add_page_policies(get_response: View) -> View:
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)
-        response.setdefault("Content-Security-Policy", _CONTENT_POLICY)
+        response.setdefault("Content-Security-Policy", CONTENT_POLICY)
         response.setdefault("Cache-Control", "no-store")
         return response
 

@@ -29,6 +29,8 @@ urlpatterns = [
     path("join/<str:secret>/", people.open_invitation, name="invitation"),
     path("healthz", report_health, name="health"),
     path("accounts/", include("kbpassess.accounts.urls")),
-    path("api/v1/evaluations/<str:name>/", include("kbpassess.api.urls")),
+    path("api/v1/", include("kbpassess.api.urls")),
     *(path("e/<str:name>/", include(f"kbpassess.{app}.urls")) for app in _EVALUATION_APPS),
 ]
+
+handler404 = "kbpassess.api.errors.answer_not_found"

@@ -1,12 +1,18 @@
 """Ways in that need no mail server: API tokens, and links that set a password."""
 
+from datetime import timedelta
+
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
-from kbpassess.accounts.models import ApiToken, User, make_secret
+from kbpassess.accounts.models import ApiToken, User, digest_secret, make_secret
 from kbpassess.errors import Refusal
+
+# A write on every call would make readers queue behind the one writer that SQLite allows.
+_USE_PRECISION = timedelta(minutes=10)
 
 
 def ensure_user(username: str) -> User:
@@ -23,10 +29,19 @@ def ensure_user(username: str) -> User:
     return user
 
 
-def issue_token(user: User) -> str:
+def issue_token(user: User, label: str = "") -> str:
     secret, digest = make_secret()
-    ApiToken.objects.create(user=user, digest=digest)
+    ApiToken.objects.create(user=user, digest=digest, label=label)
     return secret
+
+
+def use_token(secret: str) -> ApiToken | None:
+    """Return the token, if it is valid, and note that it was used."""
+    token = ApiToken.objects.select_related("user").filter(digest=digest_secret(secret), user__is_active=True).first()
+    now = timezone.now()
+    if token and (token.last_used_at is None or now - token.last_used_at > _USE_PRECISION):
+        ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)  # Unlike `save`, it bears a revocation.
+    return token
 
 
 def make_password_path(user: User) -> str:

@@ -23,3 +23,5 @@ class ApiToken(models.Model):
     user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
     digest = models.CharField(max_length=64, unique=True)
     created_at = models.DateTimeField(auto_now_add=True)
+    label = models.CharField("What is it for?", max_length=100, blank=True)
+    last_used_at = models.DateTimeField(null=True, help_text="Kept to within ten minutes.")

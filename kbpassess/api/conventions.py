@@ -33,13 +33,13 @@ from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
 from kbpassess.accounts.models import User
-from kbpassess.api.replies import FILE, Paged, PageFilters, present
+from kbpassess.api.replies import FILE, Described, Paged, PageFilters, present
 from kbpassess.api.schema import describe_replies, name_subject
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Evaluation, Membership, Role, TaskType
 
-__all__ = ["FILE", "Call", "Paged", "operation", "route"]
+__all__ = ["FILE", "Call", "Described", "Paged", "operation", "route"]
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,8 @@ def operation(
 
     It exists in evaluations of every task unless `task` is given. `reply` says what the function returns:
     a serializer class for a model or a dict; a NamedTuple, dataclass or other type, such as `list[Row]`, that is sent
-    as it is; `Paged` of either, for a list or an ordered queryset; `FILE` for a Django response; None for 204.
-    Further arguments go to `extend_schema`.
+    as it is; `Paged` of either, for a list, an ordered queryset or `Described`; `FILE` for a Django response;
+    None for 204. Further arguments go to `extend_schema`.
     """
     return lambda act: Operation(act, role, task, filters, body, reply, 204 if reply is None else status, schema)
 

@@ -2,7 +2,7 @@
 
 import dataclasses
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
@@ -19,6 +19,14 @@ FILE = object()
 
 class Paged(NamedTuple):
     row: Any
+
+
+@dataclasses.dataclass(frozen=True)
+class Described:
+    """Rows for `Paged` that are turned into results a page at a time, so that a page takes a few queries."""
+
+    rows: Any
+    describe: Callable[[list[Any]], Iterable[Any]]
 
 
 class PageFilters(serializers.Serializer):
@@ -41,14 +49,15 @@ def present(shape: Any, value: Any, request: Request) -> Any:
 def _present_page(row: Any, rows: Any, request: Request) -> dict[str, Any]:
     asked = PageFilters(data=request.query_params.dict())
     asked.is_valid(raise_exception=True)
-    pages, number = Paginator(rows, asked.validated_data["page_size"]), asked.validated_data["page"]
+    listed = rows if isinstance(rows, Described) else Described(rows, list)
+    pages, number = Paginator(listed.rows, asked.validated_data["page_size"]), asked.validated_data["page"]
     if number > pages.num_pages:
         raise Http404(f"The last page is {pages.num_pages}.")
 
     def link(to: int) -> str | None:
         return replace_query_param(request.build_absolute_uri(), "page", to) if to in pages.page_range else None
 
-    results = [present(row, one, request) for one in pages.page(number)]
+    results = [present(row, one, request) for one in listed.describe(list(pages.page(number)))]
     return {"count": pages.count, "next": link(number + 1), "previous": link(number - 1), "results": results}
 
 

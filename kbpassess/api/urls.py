@@ -1,11 +1,17 @@
 from django.urls import include, path
+from drf_spectacular.views import SpectacularJSONAPIView
 
-from kbpassess.api import views
+from kbpassess.api import evaluations, tokens
+from kbpassess.api.reference import show_reference
 
+_SUBJECTS = ["evaluations", "people", "files", "jobs", "judging", "pool", "model", "mentions", "linker", "clusters"]
 _APPS = ["team", "quality", "dashboard", "releases", "leaderboard"]
+_MODULES = [*(f"api.{subject}" for subject in _SUBJECTS), *(f"{app}.api" for app in _APPS)]
 
 urlpatterns = [
-    path("next/", views.lease_item, name="api-next"),
-    path("judgments/", views.record_judgment, name="api-judgments"),
-    *(path("", include(f"kbpassess.{app}.api")) for app in _APPS),
+    path("", show_reference, name="api-docs"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    *tokens.urlpatterns,
+    evaluations.LISTING,
+    *(path("evaluations/<str:name>/", include(f"kbpassess.{module}")) for module in _MODULES),
 ]

@@ -14,7 +14,7 @@ _ROWS = [
     ("overview guidelines sync api-next api-judgments", MEMBER, BOTH),
     ("guidelines-version", MEMBER, BOTH, "version"),
     ("settings people edit-guidelines files upload-files jobs scores export", ADMIN, BOTH),
-    ("choose-base choose-all-nil", ADMIN, BOTH),
+    ("choose-base", ADMIN, BOTH),
     ("change-role reset-password remove-person", ADMIN, BOTH, "member"),
     ("cancel-job retry-job", ADMIN, BOTH, "job"),
     ("revoke-invitation", ADMIN, BOTH, "invitation"),
@@ -32,14 +32,41 @@ _ROWS = [
     ("review-item review-document review-alike", MEMBER, LINKS, "item"),
     ("name-board", MEMBER, LINKS, "name"),
     ("pair-documents", MEMBER, LINKS, "pair"),
-    ("links linker choose-method train-linker diagnose-linker", ADMIN, LINKS),
+    ("links linker choose-method train-linker diagnose-linker choose-all-nil", ADMIN, LINKS),
+    # The API of both tasks
+    ("api-evaluation api-guidelines api-actions", MEMBER, BOTH),
+    ("api-guideline", MEMBER, BOTH, "version"),
+    ("api-hold", MEMBER, BOTH, "item"),
+    ("api-settings api-revise-guidelines api-people api-invitations", ADMIN, BOTH),
+    ("api-uploads api-runs api-jobs api-bases", ADMIN, BOTH),
+    ("api-person api-reset-password", ADMIN, BOTH, "member"),
+    ("api-invitation", ADMIN, BOTH, "invitation"),
+    ("api-upload", ADMIN, BOTH, "upload"),
+    ("api-run", ADMIN, BOTH, "run"),
+    ("api-job api-cancel-job api-retry-job", ADMIN, BOTH, "job"),
+    ("api-export-file", ADMIN, BOTH, "file"),
+    # The API of slot filling
+    ("api-slots api-queries api-tally api-kits api-own-verdicts", MEMBER, SLOTS),
+    ("api-kit", MEMBER, SLOTS, "kit"),
+    ("api-response api-evidence", MEMBER, SLOTS, "item"),
+    ("api-response-record", ADMIN, SLOTS, "item"),
+    ("api-pool api-export api-model api-rankings api-training api-progress api-audit", ADMIN, SLOTS),
+    ("api-experiments api-replay api-validation", ADMIN, SLOTS),
+    ("api-experiment-file", ADMIN, SLOTS, "result"),
+    # The API of linking
+    ("api-own-links api-entries api-names api-clusters api-next-pair", MEMBER, LINKS),
+    ("api-mention api-mention-document api-alike", MEMBER, LINKS, "item"),
+    ("api-name", MEMBER, LINKS, "name"),
+    ("api-mention-record", ADMIN, LINKS, "item"),
+    ("api-mentions api-linker api-train-linker api-diagnose-linker api-all-nil", ADMIN, LINKS),
     # Team
     # Quality
     # Dashboard and releases
     # Leaderboard
 ]
 
-FOR_USERS = {"home", "add-evaluation", "change-password", "logout"}
+FOR_USERS = {"home", "add-evaluation", "change-password", "logout", "tokens", "revoke-token"}
+FOR_USERS |= {"api-docs", "api-schema", "api-evaluations", "api-tokens", "api-token"}
 FOR_ANYONE = {"login", "set-password", "invitation", "health"}
 
 

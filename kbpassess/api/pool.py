@@ -1,0 +1,193 @@
+"""The responses of a slot-filling evaluation: as items, in kits, and merged into the admin's pool."""
+
+from functools import partial
+from typing import Any, NamedTuple
+
+from django.db.models import Q
+from rest_framework import serializers
+
+from kbpassess.api.conventions import Call, Described, Paged, operation, route
+from kbpassess.api.history import Event, OwnVerdict, describe_events, describe_own
+from kbpassess.assessment.cards import find_card, find_subject
+from kbpassess.assessment.classes import list_classes
+from kbpassess.assessment.descriptions import describe_decision, describe_item
+from kbpassess.assessment.kits import rank_kit, summarise_kits
+from kbpassess.assessment.second_pass import CONFIRMED, list_awaiting, sign_kit
+from kbpassess.desk.history import list_events, select_own_verdicts
+from kbpassess.desk.requests import IdField
+from kbpassess.evaluations.models import Role, TaskType
+from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
+from kbpassess.pool.responses import match_search, select_pool
+from kbpassess.reports import answers
+from kbpassess.reports.summary import Tally, tally_pool
+from validation.records import Span
+
+
+class Searching(serializers.Serializer):
+    q = serializers.CharField(required=False, help_text="Part of a filler or of an entity's name.")
+
+
+class PoolFilters(Searching):
+    state = serializers.ChoiceField(list(answers.STATES), required=False)
+    slot = serializers.CharField(required=False)
+    run = IdField(required=False)
+
+
+class KitFilters(Searching):
+    state = serializers.ChoiceField(
+        ["open", "awaiting"], required=False, help_text="With unjudged responses, or awaiting the second pass."
+    )
+
+
+class HistoryFilters(Searching):
+    verdict = serializers.ChoiceField([verdict.value for verdict in VERDICT_LABELS], required=False)
+
+
+class Citation(NamedTuple):
+    id: int
+    docid: str
+    verdict: str | None
+    runs: list[str]
+
+
+class Answer(NamedTuple):
+    entity: str
+    slot: str
+    filler: str
+    confidence: float | None
+    reason: str
+    citations: list[Citation]
+
+
+class KitRow(NamedTuple):
+    id: int
+    query: str
+    slot: str
+    total: int
+    unjudged: int
+    awaits_second_pass: bool
+
+
+class EquivalenceClass(NamedTuple):
+    id: int
+    known: bool
+    fillers: list[str]
+    items: list[int]
+
+
+class KitItem(NamedTuple):
+    id: int
+    filler: str
+    docid: str
+
+
+class KitDetail(NamedTuple):
+    id: int
+    entity: str
+    slot: str
+    known_fillers: list[str]
+    items: list[KitItem]
+    classes: list[EquivalenceClass]
+    signature: str
+    is_confirmed: bool
+
+
+class Evidence(NamedTuple):
+    spans: dict[str, list[Span]]
+    notes: list[str]
+    missing: list[str]
+    documents: dict[str, str]
+    confidence: float | None
+
+
+class Record(NamedTuple):
+    verdict: str | None
+    runs: dict[str, float | None]
+    events: list[Event]
+
+
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=Tally)
+def tally_responses(call: Call) -> Tally:
+    return tally_pool(call.evaluation)
+
+
+@operation(Role.ADMIN, task=TaskType.SLOTS, filters=PoolFilters, reply=Paged(Answer))
+def list_answers(call: Call) -> Described:
+    """Responses merged across runs and citations, the most trusted first."""
+    rows = answers.select_answers(call.evaluation, call.filters)
+    return Described(rows, lambda page: map(_describe_answer, answers.describe_answers(call.evaluation, page)))
+
+
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, filters=KitFilters, reply=Paged(KitRow))
+def list_kits(call: Call) -> Described:
+    """A kit is the responses to one query and slot. They come in the order in which the queue would reach them."""
+    evaluation, awaiting = call.evaluation, set(list_awaiting(call.evaluation))
+    rows = summarise_kits(evaluation, match_search(evaluation, call.filters["q"]) if "q" in call.filters else Q())
+    if state := call.filters.get("state"):
+        rows = [row for row in rows if (row["unjudged"] if state == "open" else row["kit"] in awaiting)]
+    return Described(rows, partial(_describe_kits, awaiting))
+
+
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=KitDetail)
+def show_kit(call: Call, pk: int) -> KitDetail:
+    """Its items, likeliest first, and its classes. `signature` goes back with the action `confirm`."""
+    subject = find_subject(call.member, pk)
+    kit, signature = subject.kit, sign_kit(subject.kit)  # Signed before it is read, as for the board.
+    items = [KitItem(response.pk, response.filler, response.docid) for response in rank_kit(kit)]
+    classes = [EquivalenceClass(c.number, c.known, c.fillers, [m.pk for m in c.members]) for c in list_classes(kit)]
+    is_confirmed = kit.outcome.get(CONFIRMED) == signature
+    return KitDetail(pk, subject.query.name, kit.slot, subject.known_fillers, items, classes, signature, is_confirmed)
+
+
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=dict[str, Any])
+def show_item(call: Call, pk: int) -> dict[str, Any]:
+    """A response as `next/` gives it, without leasing it."""
+    return describe_item(call.member, find_card(call.member, pk).response.pk)
+
+
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=Evidence)
+def show_evidence(call: Call, pk: int) -> Evidence:
+    """The cited documents, and the spans to mark in them by role. Offsets count code points and include `end`."""
+    card = find_card(call.member, pk)
+    return Evidence(card.evidence.spans, card.evidence.notes, card.evidence.missing, card.texts, card.confidence)
+
+
+@operation(Role.ADMIN, task=TaskType.SLOTS, reply=Record)
+def show_record(call: Call, pk: int) -> Record:
+    """The standing verdict, the runs that gave the response with their confidence, and who decided what."""
+    response = find_card(call.member, pk).response
+    runs = dict(response.lines.filter(run__state=Run.State.CURRENT).values_list("run__name", "confidence"))
+    return Record(response.key_verdict, runs, describe_events(list_events(response, describe_decision)))
+
+
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, filters=HistoryFilters, reply=Paged(OwnVerdict))
+def list_own_verdicts(call: Call) -> Described:
+    """Your latest verdict on each item, newest first. `request_id` is the `target` for the action `undo`."""
+    evaluation, filters = call.evaluation, call.filters
+    found = select_pool(evaluation).filter(match_search(evaluation, filters["q"])) if "q" in filters else None
+    decisions = select_own_verdicts(call.member, found).select_related("task__response")
+    if "verdict" in filters:
+        decisions = decisions.filter(value__label=filters["verdict"])
+    return Described(decisions, lambda page: (describe_own(d, d.task.response.filler) for d in page))
+
+
+def _describe_answer(answer: answers.Answer) -> Answer:
+    cited = [Citation(r.pk, r.docid, r.key_verdict, [run.name for run in runs]) for r, runs in answer.citations]
+    return Answer(answer.entity, answer.best.kit.slot, answer.best.filler, answer.confidence, answer.reason, cited)
+
+
+def _describe_kits(awaiting: set[int], rows: list[dict[str, Any]]) -> list[KitRow]:
+    kits = Kit.objects.in_bulk([row["kit"] for row in rows])
+    return [KitRow(r["kit"], *kits[r["kit"]].pair, r["total"], r["unjudged"], r["kit"] in awaiting) for r in rows]
+
+
+urlpatterns = [
+    route("pool/", "api-pool", get=list_answers),
+    route("pool/tally/", "api-tally", get=tally_responses),
+    route("kits/", "api-kits", get=list_kits),
+    route("kits/<int:pk>/", "api-kit", get=show_kit),
+    route("responses/mine/", "api-own-verdicts", get=list_own_verdicts),
+    route("responses/<int:pk>/", "api-response", get=show_item),
+    route("responses/<int:pk>/evidence/", "api-evidence", get=show_evidence),
+    route("responses/<int:pk>/record/", "api-response-record", get=show_record),
+]
