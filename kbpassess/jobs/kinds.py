@@ -31,6 +31,7 @@ KINDS = {
     "train": Kind("Train the validator", Lane.LONG, "kbpassess.ranking.training.train_validator"),
     "estimate": Kind("Estimate what is left", Lane.LONG, "kbpassess.audits.estimating.update_estimates"),
     "survey": Kind("Update the dashboard", Lane.QUICK, "kbpassess.dashboard.surveying.take_survey"),
+    "rate-assessors": Kind("Measure agreement", Lane.LONG, "kbpassess.quality.figures.update_figures"),
     "replay": Kind("Replay the pool", Lane.LONG, "kbpassess.replays.replaying.replay_pool"),
     "validate": Kind("Validate the runs", Lane.LONG, "kbpassess.replays.validating.validate_runs"),
     "link": Kind("Prepare to link", Lane.LONG, "kbpassess.links.chunks.plan_chunks"),
@@ -40,5 +41,5 @@ KINDS = {
     "cluster": Kind("Cluster the NIL mentions", Lane.LONG, "kbpassess.clusters.jobs.cluster_all"),
     "recluster": Kind("Update the clusters", Lane.QUICK, "kbpassess.clusters.jobs.cluster_touched"),
     "train-clusterer": Kind("Learn from corrected clusters", Lane.LONG, "kbpassess.clusters.jobs.train_clusterer"),
-    "score": Kind("Score the runs", Lane.QUICK, "kbpassess.leaderboard.scoring.update_board"),
+    "score": Kind("Score the runs", Lane.LONG, "kbpassess.leaderboard.scoring.update_board"),
 }

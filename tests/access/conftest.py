@@ -16,6 +16,7 @@ def name_shared_objects(evaluation, colleague):
         "version": 1,
         "member": colleague.member.pk,
         "result": "verdicts.tsv",
+        "table": "runs",
     }
 
 

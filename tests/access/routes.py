@@ -63,6 +63,9 @@ _ROWS = [
     # Quality
     # Dashboard and releases
     # Leaderboard
+    ("scores-comparison scores-parts scores-errors scores-report", ADMIN, BOTH),
+    ("api-scores api-scores-parts api-scores-errors api-scores-comparison api-scores-report", ADMIN, BOTH),
+    ("scores-table api-scores-table", ADMIN, BOTH, "table"),
 ]
 
 FOR_USERS = {"home", "add-evaluation", "change-password", "logout", "tokens", "revoke-token"}

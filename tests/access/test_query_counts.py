@@ -12,7 +12,6 @@ QUERY_COUNTS = {
     "files": 8,
     "jobs": 5,
     "people": 5,
-    "scores": 13,
     "kit": 13,
     "board": 11,
     "model": 9,

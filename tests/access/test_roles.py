@@ -9,7 +9,7 @@ from tests.cast import read_key
 from tests.links import marsh
 
 # These arguments mean the same in every evaluation.
-NOT_IDS = {None, "version", "file"}
+NOT_IDS = {None, "table", "version", "file"}
 
 
 def find_closed(statuses):

@@ -9,6 +9,9 @@ pytestmark = pytest.mark.browser
 PAGES = ["", "kits/", "history/", "guidelines/", "guidelines/edit/", "files/", "pool/", "scores/", "export/"]
 PAGES += ["people/", "jobs/", "settings/", "model/", "progress/", "replay/", "validation/"]
 LINK_PAGES = ["", "review/", "review/history/", "guidelines/", "linker/", "scores/", "export/", "files/", "links/"]
+SCORE_PAGES = ["scores/compare/", "scores/parts/", "scores/errors/"]
+PAGES += SCORE_PAGES
+LINK_PAGES += SCORE_PAGES
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
 

@@ -58,7 +58,9 @@ def test_from_an_empty_server_to_a_downloaded_key_that_scores_the_runs(server, o
     scores = server.run("score", SAMPLE, "--key", tmp_path / "key.tsv").stdout.splitlines()[1:]
     by_command = {name: f"{float(f1):.4f}" for name, _, _, f1 in map(str.split, scores)}
     admin.get_by_role("link", name="Scores").click()
-    on_page = {row.split()[0]: row.split()[-1] for row in admin.locator("tbody tr").all_inner_texts()}
+    admin.locator("tbody tr").first.wait_for()
+    cells = [row.split("\t") for row in admin.locator("tbody tr").all_inner_texts()]
+    on_page = {row[1]: row[8].split()[0] for row in cells}
     assert on_page == by_command
     assert max(map(float, on_page.values())) > 0
 

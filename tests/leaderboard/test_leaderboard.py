@@ -2,7 +2,9 @@ import csv
 import io
 
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from kbpassess.accounts.credentials import issue_token
 from kbpassess.audits.estimating import load_estimates
@@ -131,3 +133,16 @@ def test_linking_runs_are_scored_on_decided_mentions_and_follow_new_decisions(em
     ]
     assert "B-cubed+" in admin.read("scores-report", team="wren").text
     assert call(admin, "api-scores-comparison", first="wren", second="The linker").status_code == 200
+
+
+def test_pages_make_as_many_queries_however_many_runs_there_are(evaluation, admin):
+    def count_queries():
+        read_scored(admin)
+        with CaptureQueriesContext(connection) as queries:
+            for page in PAGES:
+                admin.read(page)
+        return len(queries)
+
+    few = count_queries()
+    admin.upload({f"runs/{n}": quill.write_run(f"wren_{n}", ("children", "Oda Vesk")) for n in range(3)})
+    assert count_queries() == few
