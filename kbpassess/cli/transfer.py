@@ -110,13 +110,15 @@ def _export_links(evaluation: "Evaluation", folder: Path) -> None:
 
 
 def _describe_links(evaluation: "Evaluation") -> None:
-    from kbpassess.links.summary import count_clashes, list_missing, tally_links
+    from kbpassess.links.summary import count_clashes, describe_disputes, list_missing, tally_links
 
     tally = tally_links(evaluation)
     click.echo(
         f"{evaluation.name} has {count(tally.total, 'mention')}: {tally.reviewed:,} decided by a person, "
         f"{tally.imported:,} by gold links, {tally.proposed:,} only proposed and {tally.unlinked:,} not linked."
     )
+    if disputes := describe_disputes(evaluation):
+        click.echo(disputes)
     if tally.lacking:
         click.echo(f"The knowledge base lacks the entry of {count(tally.lacking, 'decision')}.")
     if clashes := count_clashes(evaluation):

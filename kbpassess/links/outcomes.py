@@ -8,13 +8,15 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.links.mentions import select_mentions
 from kbpassess.links.models import CLUSTER, Mention
 from kbpassess.work.models import Authority
-from kbpassess.work.outcomes import VERDICT
+from kbpassess.work.outcomes import DISPUTED, VERDICT
 from linking import records
 from linking.records import NIL, UNKNOWN_TYPE, Choice, Link, Proposal, is_nil
 
 
 class Source(StrEnum):
     PERSON = "person"
+    DISPUTED = "disputed"
+    """People differ and no admin has ruled. It stands as the first of them decided."""
     IMPORT = "import"
     MODEL = "model"
     NONE = "none"
@@ -44,7 +46,8 @@ def resolve_links(evaluation: Evaluation) -> Iterator[Standing]:
         if is_nil(standing.link):
             cluster, placer = _find_cluster(pk, standing.link, code, gold, is_held=is_held)
             standing = standing._replace(link=cluster)
-        yield Standing(records.Mention._make(record), standing, find_source(outcome, is_linked=bool(link)), placer)
+        source = Source.DISPUTED if DISPUTED in outcome else find_source(outcome, is_linked=bool(link))
+        yield Standing(records.Mention._make(record), standing, source, placer)
 
 
 def _find_cluster(pk: int, given: str, code: str | None, gold: str | None, *, is_held: bool) -> tuple[str, Source]:
@@ -71,7 +74,9 @@ def find_source(outcome: dict[str, Any], *, is_linked: bool) -> Source:
 
 
 def load_decisions(evaluation: Evaluation) -> dict[str, Link]:
-    rows = select_mentions(evaluation).filter(verdict__gt="").order_by("pk").values_list("query_id", "outcome", "genre")
+    """Return the decided links. One that is in dispute is nothing to score against or to learn from."""
+    settled = select_mentions(evaluation).filter(verdict__gt="").exclude(outcome__has_key=DISPUTED)
+    rows = settled.order_by("pk").values_list("query_id", "outcome", "genre")
     return {query: link for query, outcome, genre in rows.iterator() if (link := read_decision(outcome, genre))}
 
 

@@ -12,6 +12,7 @@ from kbpassess.jobs.queue import merge_parts
 from kbpassess.links.linking import find_linker
 from kbpassess.links.mentions import LACKING, select_reviewed, select_tasks
 from kbpassess.links.models import UNLINKED
+from kbpassess.quality.cases import count_disputed
 from kbpassess.wording import count
 
 JOB_KINDS = ["train-linker", "link", "link-chunk", "cluster", "diagnose-links"]
@@ -51,6 +52,16 @@ def tally_links(evaluation: Evaluation) -> Tally:
 def count_clashes(evaluation: Evaluation) -> int:
     names = Name.objects.filter(evaluation=evaluation, kind=Name.KIND, active=True)
     return int(names.aggregate(open=Sum("clash_count", default=0))["open"])
+
+
+def describe_disputes(evaluation: Evaluation) -> str:
+    """Say what anyone who takes the key should know of open disagreements, if there are any."""
+    if not (disputed := count_disputed(evaluation)):
+        return ""
+    return (
+        f"Assessors differ on {count(disputed, 'mention')}. Until an admin rules under Adjudication, each keeps the"
+        " first link given, is marked disputed in sources.tsv, and is left out of the scores here."
+    )
 
 
 def list_missing(evaluation: Evaluation) -> list[str]:

@@ -7,15 +7,17 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.keys import explain_unwritable, write_key
 from kbpassess.formats.pairs import write_pairs
 from kbpassess.pool.models import CLASS, Kit, Response, find_key_verdict, name_known
-from kbpassess.work.outcomes import VERDICT
+from kbpassess.work.outcomes import DISPUTED, VERDICT
 from validation import records
 from validation.records import RIGHT, KeyRow, Pair
 
 
 def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
-    """Yield a row for every judged response, kit by kit. One query, so it is one moment's key."""
+    """Yield a row for every judged response that is not in dispute, kit by kit. One query, so one moment's key."""
     judged = Response.objects.filter(evaluation=evaluation, verdict__gt="").order_by("kit", "pk")
     for kit, outcome, *fields in judged.values_list("kit__outcome", "outcome", *Response.RECORD).iterator():
+        if DISPUTED in outcome:
+            continue
         label, marks = outcome[VERDICT]["label"], outcome[VERDICT]["marks"]
         number = outcome.get(CLASS, 0) if label in RIGHT else 0
         verdict = find_key_verdict(label, kit.get(name_known(number)))

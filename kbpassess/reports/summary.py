@@ -9,9 +9,9 @@ from kbpassess.assessment.second_pass import list_awaiting
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.keys import explain_unwritable
 from kbpassess.pool.models import Response
+from kbpassess.quality.cases import count_disputed
 from kbpassess.reports.key import stream_judged
 from kbpassess.wording import count
-from kbpassess.work.outcomes import DISPUTED
 from validation.records import RIGHT, KeyRow
 
 
@@ -39,6 +39,7 @@ class KeySummary:
     classes: int
     unjudged: int
     awaiting: int
+    disputed: int
     cautions: list[str]
 
 
@@ -61,8 +62,11 @@ def summarise_key(evaluation: Evaluation) -> KeySummary:
     classes = len({(pair, eclass) for pair, eclass, _ in right})
 
     cautions = [f"{count(number, 'judged response')} left out: {reason}" for reason, number in left_out.items()]
-    if disputed := evaluation.tasks.filter(outcome__has_key=DISPUTED).count():
-        cautions.append(f"Assessors differ on {count(disputed, 'response')}. The key holds the first one's verdict.")
+    if disputed := count_disputed(evaluation):
+        cautions.append(
+            f"Assessors differ on {count(disputed, 'response')}, left out of the key until an admin rules under"
+            " Adjudication. Scorers count what is left out as wrong."
+        )
     if mixed := len(right) - classes:
         cautions.append(
             f"The imported key mixes correct and already known rows in {count(mixed, 'class', 'classes')}, which is"
@@ -72,7 +76,8 @@ def summarise_key(evaluation: Evaluation) -> KeySummary:
         cautions.append(
             f"Rows that differ only in letter case ({clashes:,}) can stop the official scorer under nocase."
         )
-    return KeySummary(len(rows), classes, tally_pool(evaluation).unjudged, len(list_awaiting(evaluation)), cautions)
+    awaiting = len(list_awaiting(evaluation))
+    return KeySummary(len(rows), classes, tally_pool(evaluation).unjudged, awaiting, disputed, cautions)
 
 
 def _count_case_clashes(rows: list[KeyRow]) -> int:
