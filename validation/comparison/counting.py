@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -29,7 +30,11 @@ class Ledger:
             for pair in self.pairs
         }
         self._answers = [scorer.score(()).answers for scorer in self._scorers.values()]
-        self._facts = {pair: _list_facts(scorer, rows[pair]) for pair, scorer in self._scorers.items()}
+        self._rows = rows
+
+    @cached_property
+    def _facts(self) -> dict[Pair, list[Response]]:
+        return {pair: _list_facts(scorer, self._rows[pair]) for pair, scorer in self._scorers.items()}
 
     def count(self, run: Run) -> Ints:
         """Return a row for each pair: right, responses, answers and unjudged."""
