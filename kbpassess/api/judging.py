@@ -19,6 +19,7 @@ from kbpassess.desk.requests import REQUESTS
 from kbpassess.errors import Conflict, Refusal
 from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Membership, Role, TaskType
+from kbpassess.team import practice
 from kbpassess.work.leases import lease_next, lease_task, release
 
 
@@ -37,7 +38,10 @@ class Envelope(serializers.Serializer):
 def _describe_actions() -> list[type[serializers.Serializer]]:
     """Return each request of the desk's tables with the `type` that names it, and without repeats."""
     shapes: dict[tuple[str, ...], Any] = {}
-    for prefix, requests in [("any", REQUESTS), *((kind.task, kind.requests) for kind in KINDS)]:
+    for prefix, requests in [
+        ("any", {**REQUESTS, **practice.REQUESTS}),
+        *((kind.task, kind.requests) for kind in KINDS),
+    ]:
         for name, request in requests.items():
             about = "For every evaluation." if prefix == "any" else f"For {TaskType(prefix).label}."
             fields = {"type": serializers.ChoiceField([name]), "__module__": __name__, "__doc__": about}

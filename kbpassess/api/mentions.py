@@ -20,6 +20,7 @@ from kbpassess.review.corrections import select_alike
 from kbpassess.review.descriptions import describe_decision, describe_item
 from kbpassess.review.entries import Option, make_option
 from kbpassess.review.views import SEARCH_RESULTS
+from kbpassess.work.blinds import lift_veil
 from linking.names import fold
 from linking.records import NIL
 
@@ -97,6 +98,7 @@ def list_alike(call: Call, pk: int) -> list[Alike]:
 @operation(Role.ADMIN, task=TaskType.LINKS, reply=Record)
 def show_record(call: Call, pk: int) -> Record:
     """The standing link, each run's, and who decided what."""
+    lift_veil(call.member, pk)
     card = find_card(call.member, pk)
     lines = RunLink.objects.filter(run__in=select_runs(call.evaluation), query_id=card.mention.query_id)
     events = describe_events(list_events(card.mention, partial(describe_decision, card.base)))

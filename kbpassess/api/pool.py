@@ -9,7 +9,6 @@ from rest_framework import serializers
 from kbpassess.api.conventions import Call, Described, Paged, operation, route
 from kbpassess.api.history import Event, OwnVerdict, describe_events, describe_own
 from kbpassess.assessment.cards import find_card, find_subject
-from kbpassess.assessment.classes import list_classes
 from kbpassess.assessment.descriptions import describe_decision, describe_item
 from kbpassess.assessment.kits import rank_kit, summarise_kits
 from kbpassess.assessment.second_pass import CONFIRMED, list_awaiting, sign_kit
@@ -20,6 +19,7 @@ from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
 from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.reports import answers
 from kbpassess.reports.summary import Tally, tally_pool
+from kbpassess.work.blinds import lift_veil
 from validation.records import Span
 
 
@@ -134,7 +134,7 @@ def show_kit(call: Call, pk: int) -> KitDetail:
     subject = find_subject(call.member, pk)
     kit, signature = subject.kit, sign_kit(subject.kit)  # Signed before it is read, as for the board.
     items = [KitItem(response.pk, response.filler, response.docid) for response in rank_kit(kit)]
-    classes = [EquivalenceClass(c.number, c.known, c.fillers, [m.pk for m in c.members]) for c in list_classes(kit)]
+    classes = [EquivalenceClass(c.number, c.known, c.fillers, [m.pk for m in c.members]) for c in subject.classes]
     is_confirmed = kit.outcome.get(CONFIRMED) == signature
     return KitDetail(pk, subject.query.name, kit.slot, subject.known_fillers, items, classes, signature, is_confirmed)
 
@@ -155,6 +155,7 @@ def show_evidence(call: Call, pk: int) -> Evidence:
 @operation(Role.ADMIN, task=TaskType.SLOTS, reply=Record)
 def show_record(call: Call, pk: int) -> Record:
     """The standing verdict, the runs that gave the response with their confidence, and who decided what."""
+    lift_veil(call.member, pk)
     response = find_card(call.member, pk).response
     runs = dict(response.lines.filter(run__state=Run.State.CURRENT).values_list("run__name", "confidence"))
     return Record(response.key_verdict, runs, describe_events(list_events(response, describe_decision)))
