@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kbpassess.dashboard import views
+
+urlpatterns = [
+    path("dashboard/", views.show_dashboard, name="dashboard"),
+    path("dashboard/coverage/", views.show_coverage, name="coverage"),
+]

@@ -2,6 +2,7 @@ import pytest
 
 from kbpassess.clusters.storing import add_pairs
 from kbpassess.evaluations.people import invite
+from kbpassess.releases.entries import pack_entries
 from tests.access.routes import LINKS, SLOTS
 from tests.cast import finish_jobs
 from tests.links import marsh
@@ -10,10 +11,15 @@ from tests.links import marsh
 def name_shared_objects(evaluation, colleague):
     """Return what the addresses of both tasks name."""
     invite(evaluation=evaluation)
+    release = evaluation.releases.create(
+        name="v1", author=colleague.user, rows=0, disagreements=0, cautions=[], entries=pack_entries([])
+    )
     related = {"job": "jobs", "invitation": "invitations", "upload": "uploads", "run": "runs"}
     return {
         **{name: getattr(evaluation, rows).earliest("pk").pk for name, rows in related.items()},
         "version": 1,
+        "release": release.pk,
+        "released": release.files.create(name="key.tsv", size=0, content=b"").name,
         "member": colleague.member.pk,
         "result": "verdicts.tsv",
         "table": "runs",

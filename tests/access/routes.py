@@ -62,6 +62,10 @@ _ROWS = [
     # Team
     # Quality
     # Dashboard and releases
+    ("dashboard coverage api-dashboard api-coverage", ADMIN, BOTH),
+    ("releases release-changes api-releases api-release-changes", ADMIN, BOTH),
+    ("api-release", ADMIN, BOTH, "release"),
+    ("release-file api-release-file", ADMIN, BOTH, "release released"),
     # Leaderboard
     ("scores-comparison scores-parts scores-errors scores-report", ADMIN, BOTH),
     ("api-scores api-scores-parts api-scores-errors api-scores-comparison api-scores-report", ADMIN, BOTH),

@@ -12,6 +12,7 @@ LINK_PAGES = ["", "review/", "review/history/", "guidelines/", "linker/", "score
 SCORE_PAGES = ["scores/compare/", "scores/parts/", "scores/errors/"]
 PAGES += SCORE_PAGES
 LINK_PAGES += SCORE_PAGES
+PAGES += ["dashboard/", "dashboard/coverage/", "releases/", "releases/changes/"]
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
 

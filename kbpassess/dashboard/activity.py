@@ -1,0 +1,36 @@
+"""What people have done over time."""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+import numpy as np
+from django.db.models.fields.json import KT
+
+from kbpassess.audits.estimating import trace_curve
+from kbpassess.dashboard.records import Throughput
+from kbpassess.evaluations.models import Evaluation
+from kbpassess.links.mentions import select_mentions
+from kbpassess.work.opinions import Opinion
+
+_UNITS = {unit: timedelta(**{f"{unit}s": 1}) for unit in ("minute", "hour", "day", "week")}
+_MOST_PERIODS = 120
+
+
+def measure_throughput(times: Sequence[datetime]) -> Throughput | None:
+    """Count the verdicts of each period from the first to the latest, in the finest unit that stays readable."""
+    if not times:
+        return None
+    first, last = min(times), max(times)
+    unit = next((unit for unit, length in _UNITS.items() if last - first < _MOST_PERIODS * length), "week")
+    counts = Counter((time - first) // _UNITS[unit] for time in times)
+    return Throughput(first.isoformat(), unit, [counts[n] for n in range(max(counts) + 1)])
+
+
+def trace_corrections(evaluation: Evaluation, opinions: Sequence[Opinion]) -> list[list[int]]:
+    """Return pairs of mentions reviewed and corrections found, against what the linker proposed beforehand."""
+    decided = select_mentions(evaluation).filter(verdict__gt="", suggestion__forecast__isnull=False)
+    rows = decided.values_list("pk", "verdict", KT("suggestion__forecast__0"))
+    is_corrected = {pk: verdict != str(proposed) for pk, verdict, proposed in rows}
+    reviewed = dict.fromkeys(opinion.task for opinion in sorted(opinions, key=lambda opinion: opinion.at))
+    return trace_curve(np.array([is_corrected.get(pk, False) for pk in reviewed], dtype=bool))
