@@ -15,6 +15,7 @@ from kbpassess.evaluations.models import Membership, Slot
 from kbpassess.pool.models import Kit, Response
 from kbpassess.pool.responses import select_pool
 from kbpassess.ranking.models import Proposal
+from kbpassess.work.blinds import veil
 from kbpassess.work.decisions import find_authority
 from kbpassess.work.outcomes import may_overrule
 from validation.evidence import Evidence, list_cited_documents, locate_evidence
@@ -63,8 +64,22 @@ class Subject:
     def marks(self) -> list[tuple[Mark, str]]:
         return [(mark, "") for mark in self.member.evaluation.layout.marks]
 
-    def make_cards(self, responses: Iterable[Response]) -> list["Card"]:
+    @cached_property
+    def unseen(self) -> set[int]:
+        """The responses that the member has yet to judge blind, which no list of classes may show."""
+        if not self.member.evaluation.has_blinds:
+            return set()
+        judged = {response.pk: response for response in self.kit.responses.exclude(verdict="")}
+        return {pk for pk in veil(self.member, judged.values()) if not judged[pk].verdict}
+
+    @property
+    def classes(self) -> list[EquivalenceClass]:
+        return list_classes(self.kit, without=self.unseen)
+
+    def make_cards(self, responses: Iterable[Response], *, veiled: bool = True) -> list["Card"]:
         cited = {response: list_cited_documents(response.to_record()) for response in responses}
+        if veiled:
+            veil(self.member, cited)
         texts = load_documents(self.member.evaluation, (docid for docids in cited.values() for docid in docids))
         return [
             Card(self, r, {docid: texts[docid] for docid in docids if docid in texts}) for r, docids in cited.items()
@@ -78,6 +93,10 @@ class Card:
     subject: Subject
     response: Response
     texts: dict[str, str]
+
+    @property
+    def task(self) -> Response:
+        return self.response
 
     @property
     def claim(self) -> list[tuple[str, str]]:

@@ -2,17 +2,19 @@
 
 from typing import Any
 
-from kbpassess.assessment.classes import list_classes, suggest_class
+from kbpassess.assessment.classes import NEW, list_classes, suggest_class
 from kbpassess.evaluations.material import load_query
 from kbpassess.evaluations.models import Membership
-from kbpassess.pool.models import VERDICT_LABELS, Response
+from kbpassess.pool.models import CLASS, VERDICT_LABELS, Response, name_known
+from kbpassess.work.blinds import veil_for_author
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
+from validation.records import RIGHT, Verdict
 
 
 def describe_item(member: Membership, pk: int) -> dict[str, Any]:
     response = Response.objects.select_related("kit").get(pk=pk)
-    classes = list_classes(response.kit) if response.kit.last_class else []
+    classes = list_classes(response.kit, without=[pk]) if response.kit.last_class else []
     suggestion = suggest_class(response.filler, classes)
     return {
         "id": response.pk,
@@ -24,7 +26,15 @@ def describe_item(member: Membership, pk: int) -> dict[str, Any]:
 
 
 def describe_outcomes(judgment: dict[str, Any]) -> list[dict[str, Any]]:
-    judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit").order_by("pk")
+    judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit", "evaluation").order_by("pk")
+    veiled = veil_for_author(judgment["request_id"], judged)
+    for response in judged:
+        if response.pk in veiled and response.verdict in RIGHT:  # The class that an ordinary item would have got.
+            chosen = judgment.get("eclass")
+            equal = (c.number for c in list_classes(response.kit) if response.folded in (m.folded for m in c.members))
+            new = response.kit.last_class + 1
+            response.outcome[CLASS] = new if chosen == NEW else chosen or next(equal, new)
+            response.kit.outcome[name_known(response.eclass)] = response.verdict == Verdict.REDUNDANT
     return [{"id": r.pk, "verdict": r.key_verdict, "class": r.eclass or None} for r in judged]
 
 

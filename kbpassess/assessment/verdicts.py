@@ -11,6 +11,7 @@ from kbpassess.assessment.classes import (
 from kbpassess.desk.actions import hold_reopened
 from kbpassess.errors import Refusal
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
+from kbpassess.work.blinds import route_verdicts
 from kbpassess.work.decisions import Change, decide, retract
 from kbpassess.work.leases import release
 from kbpassess.work.models import Action
@@ -32,11 +33,16 @@ def judge(
     layout = action.evaluation.layout
     if verdict not in layout.verdicts:
         raise Refusal(f"A {layout.year} key has no verdict “{verdict}”.")
-    changes = [
-        Change(r.pk, VERDICT, {"label": verdict, "marks": _choose_marks(layout, r, Verdict(verdict), marks or {})})
+    changes = route_verdicts(
+        action,
+        {r: {"label": verdict, "marks": _choose_marks(layout, r, Verdict(verdict), marks or {})} for r in responses},
+    )
+    judged = {change.task for change in changes if change.aspect == VERDICT}
+    standing = [
+        r
         for r in responses
+        if r.pk in judged and may_overrule(r.outcome, user_id=action.user_id, authority=action.authority)
     ]
-    standing = [r for r in responses if may_overrule(r.outcome, user_id=action.user_id, authority=action.authority)]
     if standing:
         changes += _classify(kit, standing, Verdict(verdict), eclass)
     decide(action, changes)
@@ -46,10 +52,14 @@ def judge(
 def undo(action: Action, *, target: str) -> None:
     """Take back one's own action. An item that this reopens is held, so that it can be judged again."""
     touched = retract(action, target)
-    # A colleague's verdict that now stands was given no class while it was overruled.
+    class_uncovered(action, touched)
+    hold_reopened(action, touched)
+
+
+def class_uncovered(action: Action, touched: list[int]) -> None:
+    """A colleague's verdict that now stands was given no class while it was overruled."""
     for response in Response.objects.filter(pk__in=touched, verdict__in=RIGHT).exclude(outcome__has_key=CLASS):
         decide(action, _classify(find_kit(action, response.kit_id), [response], Verdict(response.verdict), None))
-    hold_reopened(action, touched)
 
 
 def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: ClassChoice | None) -> list[Change]:

@@ -1,6 +1,6 @@
 """What a person can do with an item of any kind. Each function is one action, to be run by `perform`."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from kbpassess.errors import Refusal
 from kbpassess.work.decisions import Change, decide, retract
@@ -34,7 +34,10 @@ def undo(action: Action, *, target: str) -> None:
 
 def hold_reopened(action: Action, touched: list[int]) -> None:
     """Hold the items that an undo has reopened, so that the same person can decide them again."""
-    for task in _select_items(action).filter(pk__in=touched[:100], verdict="", active=True):
+    is_open = Q(verdict="")
+    if action.evaluation.has_blinds:
+        is_open |= Q(sole_judge__isnull=False, blinds__user=action.user_id, blinds__is_check=False)
+    for task in _select_items(action).filter(is_open, pk__in=touched[:100], active=True):
         lease_task(action.evaluation, action.user_id, task)
 
 

@@ -17,6 +17,7 @@ from kbpassess.pool.models import Response
 from kbpassess.review import cards as mention_cards
 from kbpassess.review import descriptions as mention_descriptions
 from kbpassess.review import requests as mention_requests
+from kbpassess.team import practice
 
 _OUT_OF_DATE = "This page is out of date. Reload it."
 
@@ -30,7 +31,7 @@ class Kind(NamedTuple):
     name: str
     task: TaskType
     requests: Mapping[str, type[ActionRequest]]
-    find_card: Callable[[Membership, int], object]
+    find_card: Callable[[Membership, int], Any]
     templates: str
     judgment: type[ActionRequest]
     describe_item: Callable[[Membership, int], dict[str, Any]]
@@ -81,7 +82,7 @@ def find_kind(evaluation: Evaluation, name: str | None = None) -> Kind:
 
 def find_request(evaluation: Evaluation, name: str) -> type[ActionRequest]:
     """Any page may deliver what another left unsent, so the requests of all the evaluation's kinds are taken."""
-    for requests in [*(kind.requests for kind in _list_kinds(evaluation)), REQUESTS]:
+    for requests in [*(kind.requests for kind in _list_kinds(evaluation)), REQUESTS, practice.REQUESTS]:
         if name in requests:
             return requests[name]
     raise Refusal(_OUT_OF_DATE)

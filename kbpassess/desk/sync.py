@@ -1,5 +1,6 @@
 """The one call that judging pages make: deliver the waiting actions, renew the holds, fetch new cards."""
 
+from functools import partial
 from typing import Any
 
 from django.template.loader import render_to_string
@@ -15,6 +16,8 @@ from kbpassess.desk.requests import IdField
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Membership
+from kbpassess.team import practice
+from kbpassess.work.blinds import conceal
 from kbpassess.work.leases import lease_next, lease_task, select_waiting
 from kbpassess.work.outcomes import name_skip
 
@@ -27,6 +30,7 @@ class Sync(serializers.Serializer):
     actions = serializers.ListField(child=serializers.DictField(), max_length=200)
     cards = serializers.ListField(child=IdField(), max_length=100, required=False, help_text="The queue's, in hand.")
     kind = serializers.CharField(required=False, help_text="Of the cards, if not the evaluation's first kind.")
+    practice = serializers.BooleanField(default=False, help_text="Whether the cards are for practice.")
     hold = IdField(required=False, help_text="The kit or single item on screen.")
 
 
@@ -41,7 +45,8 @@ def sync(request: Request, name: str) -> Reply:
 
     reply: dict[str, Any] = {"refusals": [refusal for a in data["actions"] if (refusal := _submit(member, a))]}
     if "cards" in data:
-        reply |= _deal(member, find_kind(member.evaluation, data.get("kind")), data["cards"])
+        deal = _deal_practice if data["practice"] else _deal
+        reply |= deal(member, find_kind(member.evaluation, data.get("kind")), data["cards"])
     if "hold" in data and (task := member.evaluation.tasks.filter(pk=data["hold"]).first()):
         reply["holding"] = lease_task(member.evaluation, member.user_id, task)
     return Reply(reply)
@@ -57,9 +62,7 @@ def _submit(member: Membership, action: dict[str, Any]) -> dict[str, Any] | None
 
 
 def _deal(member: Membership, kind: Kind, in_hand: list[int]) -> dict[str, Any]:
-    def render(template: str, **context: object) -> str:
-        return render_to_string(f"{kind.templates}/{template}", {"evaluation": member.evaluation, **context})
-
+    render = partial(_render, member, kind.templates)
     held = lease_next(member, kind.name, count=CARDS_IN_HAND, keep=in_hand)
     if not held:
         waiting = select_waiting(member.evaluation, kind.name)
@@ -69,3 +72,20 @@ def _deal(member: Membership, kind: Kind, in_hand: list[int]) -> dict[str, Any]:
     new = (pk for pk in held if pk not in in_hand)
     cards = [{"id": pk, "html": render("card.html", card=kind.find_card(member, pk))} for pk in new]
     return {"held": held, "cards": cards}
+
+
+def _deal_practice(member: Membership, kind: Kind, in_hand: list[int]) -> dict[str, Any]:
+    held = practice.deal_practice(member, count=CARDS_IN_HAND, keep=in_hand)
+    cards = {pk: kind.find_card(member, pk) for pk in held if pk not in in_hand}
+    for card in cards.values():
+        conceal(card.task)
+    feedback = practice.give_feedback(member)
+    return {
+        "held": held,
+        "cards": [{"id": pk, "html": _render(member, kind.templates, "card.html", card=c)} for pk, c in cards.items()],
+        "feedback": _render(member, "team", "feedback.html", feedback=feedback),
+    } | ({} if held else {"empty": _render(member, "team", "practice_empty.html", feedback=feedback)})
+
+
+def _render(member: Membership, folder: str, template: str, **context: object) -> str:
+    return render_to_string(f"{folder}/{template}", {"evaluation": member.evaluation, **context})

@@ -9,6 +9,7 @@ from django.utils import timezone
 from kbpassess.accounts.models import User, digest_secret, make_secret
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation, Invitation, Membership, Role
+from kbpassess.work.shares import NOBODY
 
 INVITATION_LIFE = timedelta(days=14)
 
@@ -57,9 +58,11 @@ def set_role(*, evaluation: Evaluation, user: User, role: str) -> Membership:
 
 
 def remove_member(member: Membership) -> None:
-    """End a membership. The person's decisions stay."""
+    """End a membership. The person's decisions stay, and what they held or were assigned is free again."""
     with member.evaluation.lock():
         _keep_an_admin(member.evaluation, leaving=member.user)
+        member.evaluation.leases.filter(user=member.user).delete()
+        member.evaluation.tasks.filter(assignee=member.user_id).update(assignee=NOBODY)
         member.delete()
 
 

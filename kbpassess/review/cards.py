@@ -13,6 +13,7 @@ from kbpassess.evaluations.material import load_documents
 from kbpassess.evaluations.models import Membership
 from kbpassess.links.models import Mention
 from kbpassess.review.entries import Option, choose_type, find_proposal, list_types, make_option
+from kbpassess.work.blinds import veil
 from kbpassess.work.decisions import find_authority
 from kbpassess.work.outcomes import may_overrule
 from linking.names import Range, find_phrase
@@ -35,6 +36,10 @@ class Card:
     mention: Mention
     base: "KnowledgeBase | None"
     problem: str
+
+    @property
+    def task(self) -> Mention:
+        return self.mention
 
     @cached_property
     def proposal(self) -> Proposal | None:
@@ -113,6 +118,7 @@ class Card:
 
 def find_card(member: Membership, pk: int) -> Card:
     mention = find_mention(member, pk)
+    veil(member, [mention])
     try:
         base = open_base(member.evaluation)
     except Refusal as refusal:

@@ -1,5 +1,7 @@
 """What a reviewer can do with a mention. The `link_` functions are actions, to be run by `perform`."""
 
+from copy import copy
+
 from django.db.models import Q, QuerySet
 
 from kbpassess.bases.opening import open_base
@@ -7,17 +9,23 @@ from kbpassess.errors import Conflict, Refusal
 from kbpassess.links.mentions import select_mentions
 from kbpassess.links.models import Mention
 from kbpassess.review.entries import choose_type, find_proposal, list_types
+from kbpassess.work.blinds import conceal, find_blinds, route_verdicts
 from kbpassess.work.bulk import batch
 from kbpassess.work.decisions import Change, decide
 from kbpassess.work.leases import release, select_held_by_others
-from kbpassess.work.models import Action
+from kbpassess.work.models import Action, Authority
 from kbpassess.work.outcomes import VERDICT
 from linking.records import NIL, UNKNOWN_TYPE
 
 
 def link_mention(action: Action, *, item: int, link: str, entity_type: str = "") -> None:
     """Record a link. It is kept even if the lease has run out or a colleague was first."""
-    _record(action, [item], _make_verdict(_find_mention(action, item), link, entity_type))
+    mention = _find_mention(action, item)
+    seen = copy(mention)
+    if find_blinds(action.evaluation, action.user_id, [mention], is_admin=action.authority == Authority.ADMIN):
+        conceal(seen)  # Or the type would default to that of the hidden verdict.
+    decide(action, route_verdicts(action, {mention: _make_verdict(seen, link, entity_type)}))
+    release([item], user_id=action.user_id)
 
 
 def link_alike(action: Action, *, item: int, items: list[int], link: str, entity_type: str = "") -> None:

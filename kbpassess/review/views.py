@@ -18,6 +18,7 @@ from kbpassess.review.cards import find_card, find_mention
 from kbpassess.review.corrections import select_alike
 from kbpassess.review.descriptions import describe_decision
 from kbpassess.review.entries import make_option
+from kbpassess.work.blinds import lift_veil, veil
 from linking.names import fold
 from linking.records import NIL
 
@@ -39,6 +40,7 @@ def review_queue(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @for_reviewers
 def review_item(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    lift_veil(member, pk)
     card = find_card(member, pk)
     context = {"card": card, "back": find_way_back(request, member.evaluation, "link-history")}
     if member.is_admin:
@@ -85,5 +87,6 @@ def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
     if link := filters.get("link"):
         decisions = decisions.filter(value__label=NIL) if link == NIL else decisions.exclude(value__label=NIL)
     page, base = paginate(request, decisions), open_base(member.evaluation)
+    veil(member, [decision.task.mention for decision in page])
     rows = [(decision, decision.task.mention, name_link(base, decision.value["label"])) for decision in page]
     return render(request, "review/history.html", {"form": form, "filters": filters, "page": page, "rows": rows})

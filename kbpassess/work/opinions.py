@@ -65,11 +65,13 @@ def load_check_answers(evaluation: Evaluation) -> list[CheckAnswer]:
     return list({(answer.task, answer.user): answer for answer in stream_answers(evaluation, CHECK)}.values())
 
 
-def stream_answers(evaluation: Evaluation, prefix: str) -> Iterator[CheckAnswer]:
+def stream_answers(evaluation: Evaluation, prefix: str, *, user: int | None = None) -> Iterator[CheckAnswer]:
     answers = select_standing().filter(action__evaluation=evaluation, aspect__startswith=prefix, task__verdict__gt="")
+    if user:
+        answers = answers.filter(action__user=user)
     columns = ("task", "action__user", KT("value__label"), "task__verdict", "action__created_at")
-    for task, user, label, truth, at in answers.order_by("pk").values_list(*columns):
-        yield CheckAnswer(task, user, simplify(str(label)), simplify(truth), at)
+    for task, person, label, truth, at in answers.order_by("pk").values_list(*columns):
+        yield CheckAnswer(task, person, simplify(str(label)), simplify(truth), at)
 
 
 def simplify(label: str) -> str:

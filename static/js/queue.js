@@ -83,7 +83,7 @@ export function runQueue(judge) {
   onCommand("recall", () => outbox.push({ type: "recall" }));
   onUndo(restore);
 
-  outbox.ask = () => ({ kind: stage.dataset.kind, cards: hand.map(({ id }) => id) });
+  outbox.ask = () => ({ kind: stage.dataset.kind, practice: "practice" in stage.dataset, cards: hand.map(({ id }) => id) });
   outbox.addEventListener("reply", takeCards);
 
   enableFlags(findItem);

@@ -60,6 +60,11 @@ _ROWS = [
     ("api-mention-record", ADMIN, LINKS, "item"),
     ("api-mentions api-linker api-train-linker api-diagnose-linker api-all-nil", ADMIN, LINKS),
     # Team
+    ("practice api-practice", MEMBER, BOTH),
+    ("assignments set-sharing assign deal-out send-work-back checks add-checks", ADMIN, BOTH),
+    ("api-sharing api-assignments api-deal-out api-leases api-returns", ADMIN, BOTH),
+    ("api-check-plan api-checks api-pick-checks", ADMIN, BOTH),
+    ("release-lease restore-work remove-check api-lease api-return api-check", ADMIN, BOTH, "item"),
     # Quality
     # Dashboard and releases
     ("dashboard coverage api-dashboard api-coverage", ADMIN, BOTH),

@@ -13,6 +13,9 @@ SCORE_PAGES = ["scores/compare/", "scores/parts/", "scores/errors/"]
 PAGES += SCORE_PAGES
 LINK_PAGES += SCORE_PAGES
 PAGES += ["dashboard/", "dashboard/coverage/", "releases/", "releases/changes/"]
+TEAM_PAGES = ["assignments/", "checks/", "practice/"]
+PAGES += TEAM_PAGES
+LINK_PAGES += TEAM_PAGES
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
 

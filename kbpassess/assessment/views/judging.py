@@ -14,6 +14,7 @@ from kbpassess.evaluations.models import Membership, Role
 from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
 from kbpassess.pool.responses import match_search, select_pool
+from kbpassess.work.blinds import lift_veil, veil
 from kbpassess.work.leases import release_all
 
 
@@ -30,6 +31,7 @@ def judge_queue(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @require_role(Role.ASSESSOR)
 def judge_item(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
+    lift_veil(member, pk)
     card = find_card(member, pk)
     context = {"card": card, "back": find_way_back(request, member.evaluation, "history")}
     if member.is_admin:
@@ -64,6 +66,7 @@ def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
     if "verdict" in filters:
         decisions = decisions.filter(value__label=filters["verdict"])
     page = paginate(request, decisions)
+    veil(member, [decision.task.response for decision in page])
     names = load_names(evaluation, (decision.task.response.kit.pair for decision in page))
     rows = [
         (

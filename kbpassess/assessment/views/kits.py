@@ -5,7 +5,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from kbpassess.assessment.cards import find_subject
-from kbpassess.assessment.classes import list_classes
 from kbpassess.assessment.kits import rank_kit, summarise_kits
 from kbpassess.assessment.second_pass import CONFIRMED, list_awaiting, sign_kit
 from kbpassess.evaluations.access import require_role
@@ -59,7 +58,7 @@ def show_kit(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     context = {
         "subject": subject,
         "cards": subject.make_cards(rank_kit(subject.kit)),
-        "classes": list_classes(subject.kit),
+        "classes": subject.classes,
         "held": list_held_by_others(member),
     }
     return render(request, "assessment/kit.html", context)
@@ -72,10 +71,11 @@ def show_board(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
     release_all(member, Kit.KIND, keep=pk)
     # Signed before it is read: if the kit changes in between, confirming is refused rather than given blind.
     signature = sign_kit(kit)
-    cards = subject.make_cards(kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT]).order_by("folded", "pk"))
+    right = kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT]).exclude(pk__in=subject.unseen)
+    cards = subject.make_cards(right.order_by("folded", "pk"), veiled=False)
     context = {
         "subject": subject,
-        "columns": [(eclass, [c for c in cards if c.response.eclass == eclass.number]) for eclass in list_classes(kit)],
+        "columns": [(eclass, [c for c in cards if c.response.eclass == eclass.number]) for eclass in subject.classes],
         "unplaced": [card for card in cards if not card.response.eclass],
         "signature": signature,
         "is_confirmed": kit.outcome.get(CONFIRMED) == signature,

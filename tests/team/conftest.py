@@ -1,0 +1,1 @@
+from tests.review.conftest import mentions  # noqa: F401
