@@ -12,7 +12,8 @@ SwaggerUIBundle({
   url: root.dataset.schema,
   validatorUrl: null, // It would send the schema's address to swagger.io.
   defaultModelsExpandDepth: -1,
-  deepLinking: true,
+  // It puts a link inside each call's button, which screen readers cannot make sense of.
+  plugins: [({ React }) => ({ components: { DeepLink: ({ text }) => React.createElement("span", null, text) } })],
   requestInterceptor(request) {
     request.headers["X-CSRFToken"] = root.dataset.csrf;
     return request;

@@ -1,5 +1,6 @@
 """What assessors must not learn."""
 
+from kbpassess.evaluations.models import Evaluation
 from tests.access.probing import gather
 from tests.access.routes import LINKS, MEMBER, SLOTS, select
 
@@ -26,3 +27,18 @@ def test_confidence_is_shown_only_once_the_admin_turns_it_on(assessor, admin, sl
     assert find_confidence() == {False}
     admin.post("settings", show_confidence="on")
     assert find_confidence() == {True}
+
+
+def test_the_api_does_not_give_away_a_verdict_that_awaits_a_second_opinion(evaluation, assessor, colleague, ids, kit):
+    Evaluation.objects.update(double_share=100, has_blinds=True)
+    item = ids["Ivo Vesk"]
+
+    def read():
+        calls = [("api-kit", kit), ("api-response", item), ("api-evidence", item), ("api-own-verdicts",)]
+        seen = [assessor.read(*call).json() for call in calls]
+        return [seen[0]["classes"], *seen[1:]]
+
+    before = read()
+    colleague.judge(item)
+    assert read() == before
+    assert colleague.read("api-kit", kit).json()["classes"][0]["items"] == [item]
