@@ -3,7 +3,7 @@ from rest_framework import serializers
 from kbpassess.api.conventions import Call, Paged, operation, route
 from kbpassess.evaluations.models import Role
 from kbpassess.quality.cases import Reason
-from kbpassess.quality.dossiers import Dossier, compile_dossier, find_item
+from kbpassess.quality.dossiers import Dossier, compile_dossier, open_item
 from kbpassess.quality.figures import Figures, read_figures
 from kbpassess.quality.listing import CaseRow, CaseRows, filter_cases
 from kbpassess.quality.records import Record, read_record
@@ -41,7 +41,7 @@ def list_cases(call: Call) -> CaseRows:
 @operation(Role.ADMIN, reply=Dossier)
 def show_case(call: Call, pk: int) -> Dossier:
     """Any item's verdicts and whole history. Its `reasons` are empty unless it awaits a ruling."""
-    return compile_dossier(call.evaluation, *find_item(call.evaluation, pk))
+    return compile_dossier(call.evaluation, *open_item(call.member, pk))
 
 
 @operation(Role.ADMIN, body=Ruling, reply=Dossier)
@@ -64,7 +64,7 @@ def reopen(call: Call) -> Dossier:
 
 def _settle(call: Call, shape: type[CaseRequest]) -> Dossier:
     shape(data=call.request.data).submit(call.member)
-    return compile_dossier(call.evaluation, *find_item(call.evaluation, call.body["item"]))
+    return compile_dossier(call.evaluation, *open_item(call.member, call.body["item"]))
 
 
 urlpatterns = [

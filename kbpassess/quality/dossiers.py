@@ -10,7 +10,7 @@ from django.shortcuts import get_object_or_404
 from kbpassess.assessment import descriptions as responses
 from kbpassess.bases.opening import open_base
 from kbpassess.desk.history import list_events
-from kbpassess.evaluations.models import Evaluation
+from kbpassess.evaluations.models import Evaluation, Membership
 from kbpassess.links.models import LinkProposal
 from kbpassess.pool.models import Response
 from kbpassess.quality.cases import RULINGS, Case, Reason, find_case, gives_chances, select_items
@@ -20,6 +20,7 @@ from kbpassess.ranking.models import Proposal
 from kbpassess.review import descriptions as mentions
 from kbpassess.review.cards import MOST_OPTIONS, Card
 from kbpassess.review.entries import Option, make_option
+from kbpassess.work.blinds import lift_veil
 from kbpassess.work.decisions import select_standing
 from kbpassess.work.models import Action, Authority, Decision, Task
 from kbpassess.work.outcomes import FLAG, VERDICT, Vote, resolve
@@ -71,9 +72,10 @@ class Dossier(NamedTuple):
     history: list[Entry]
 
 
-def find_item(evaluation: Evaluation, pk: int) -> tuple[Task, Case]:
-    task = get_object_or_404(select_items(evaluation), pk=pk)
-    return task, find_case(evaluation, task)
+def open_item(member: Membership, pk: int) -> tuple[Task, Case]:
+    task = get_object_or_404(select_items(member.evaluation), pk=pk)
+    lift_veil(member, pk)
+    return task, find_case(member.evaluation, task)
 
 
 def compile_dossier(evaluation: Evaluation, task: Task, case: Case) -> Dossier:

@@ -66,6 +66,9 @@ _ROWS = [
     ("api-check-plan api-checks api-pick-checks", ADMIN, BOTH),
     ("release-lease restore-work remove-check api-lease api-return api-check", ADMIN, BOTH, "item"),
     # Quality
+    ("my-record api-my-record", MEMBER, BOTH),
+    ("agreement assessors adjudication undo-ruling api-quality api-cases api-rule api-uphold api-reopen", ADMIN, BOTH),
+    ("case api-case", ADMIN, BOTH, "item"),
     # Dashboard and releases
     ("dashboard coverage api-dashboard api-coverage", ADMIN, BOTH),
     ("releases release-changes api-releases api-release-changes", ADMIN, BOTH),

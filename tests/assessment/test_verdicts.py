@@ -20,7 +20,7 @@ def test_an_admin_outranks_the_first_assessor_who_outranks_the_rest(
 ):
     for who, verdict in map(str.split, verdicts.split(",")):
         request.getfixturevalue(who).judge(ids["Ivo"], verdict)
-    assert read_key(evaluation) == {"Ivo": (standing, int(standing == "correct"))}
+    assert read_key(evaluation) == ({} if disputed else {"Ivo": (standing, int(standing == "correct"))})
     assert ("Assessors differ" in admin.read("export").text) == disputed
 
 

@@ -16,6 +16,9 @@ PAGES += ["dashboard/", "dashboard/coverage/", "releases/", "releases/changes/"]
 TEAM_PAGES = ["assignments/", "checks/", "practice/"]
 PAGES += TEAM_PAGES
 LINK_PAGES += TEAM_PAGES
+QUALITY_PAGES = ["agreement/", "assessors/", "my-record/", "adjudication/"]
+PAGES += QUALITY_PAGES
+LINK_PAGES += QUALITY_PAGES
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
 
@@ -69,7 +72,7 @@ def test_axe_finds_no_serious_fault_on_any_page_in_light_or_dark(sample):
     press(page, "o")
     page.wait_for_url("**/kits/*/")
     inspect("kit")
-    for path in [*PAGES, f"items/{item}/", "kits/second-pass/"]:
+    for path in [*PAGES, f"items/{item}/", f"adjudication/{item}/", "kits/second-pass/"]:
         page.goto(f"{sample.path}/{path}")
         inspect(path)
     page.goto(f"{sample.path}/files/")

@@ -17,7 +17,7 @@ from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Evaluation, Membership, Role
 from kbpassess.paging import paginate, read_filters
 from kbpassess.quality.cases import Case, Reason
-from kbpassess.quality.dossiers import compile_dossier, find_item, list_options
+from kbpassess.quality.dossiers import compile_dossier, list_options, open_item
 from kbpassess.quality.listing import CaseRows, filter_cases, find_next_case, name_verdict
 from kbpassess.quality.requests import REQUESTS
 from kbpassess.quality.rulings import find_last_ruling
@@ -60,7 +60,7 @@ def show_queue(request: HttpRequest, member: Membership) -> HttpResponse:
 @for_admins
 def show_case(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     evaluation = member.evaluation
-    task, case = find_item(evaluation, pk)
+    task, case = open_item(member, pk)
     filters = read_filters(CaseFilters(request, evaluation))
     if request.method == "POST":
         if (how := request.POST.get("how", "")) in REQUESTS:
