@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from kbpassess.desk import history
 from kbpassess.work.models import Decision
@@ -27,7 +27,8 @@ class Event(NamedTuple):
 
 def describe_own(decision: Decision, text: str) -> OwnVerdict:
     action = decision.action
-    return OwnVerdict(decision.task_id, text, decision.value["label"], str(action.request_id), action.created_at)
+    value: Any = decision.value
+    return OwnVerdict(decision.task_id, text, value["label"], str(action.request_id), action.created_at)
 
 
 def describe_events(events: Iterable[history.Event]) -> list[Event]:

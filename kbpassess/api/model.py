@@ -1,6 +1,7 @@
 """The validator of a slot-filling evaluation: its order, training, audit and experiments."""
 
-from typing import Any, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 from django.http.response import HttpResponseBase
@@ -79,8 +80,7 @@ class Result(serializers.ModelSerializer):
         fields = ["kind", "options", "result", "finished_at"]
 
 
-def _for_admins(**declared: Any) -> Any:
-    return operation(Role.ADMIN, task=TaskType.SLOTS, **declared)
+_for_admins = partial(operation, Role.ADMIN, task=TaskType.SLOTS)
 
 
 @_for_admins(reply=Model)
