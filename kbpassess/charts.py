@@ -103,7 +103,7 @@ def draw_dots(title: str, dots: Sequence[Dot], *, x_label: str, y_label: str, ri
     across = _Axis(_choose_ticks([x for x, _ in points]), _LEFT, _RIGHT, False)
     up = _Axis(_choose_ticks([y for _, y in points]), _BOTTOM, _TOP, False)
     largest = max((dot.size or 0 for dot in dots), default=0)
-    marks, labels = [], list[tuple[str, float, float]]()
+    marks, circles = [], []
     for dot in dots:
         x, y = across.place(dot.x), up.place(dot.y)
         radius = max(2, _LARGEST_RADIUS * math.sqrt((dot.size or 0) / largest)) if largest else _RADIUS
@@ -111,7 +111,7 @@ def draw_dots(title: str, dots: Sequence[Dot], *, x_label: str, y_label: str, ri
             marks.append(_draw_ring((x, y), (across.place(dot.estimate[0]), up.place(dot.estimate[1]))))
         tip = f"{dot.label}: {dot.x:.3f}, {dot.y:.3f}" + (f", {dot.size:,} answers" if dot.size else "")
         marks.append(_draw_dot((x, y), radius, tip))
-        _add_label(labels, _shorten(dot.label), (x, y), radius)
+        circles.append((x, y, radius))
     keys = [_draw_dot((_LEFT, _LEGEND_TOP), _RADIUS, "A run")]
     keys.append(
         _write(f"A run; the largest gave {largest:,} answers" if largest else "A run", _LEFT + 12, _LEGEND_TOP + 4)
@@ -123,7 +123,7 @@ def draw_dots(title: str, dots: Sequence[Dot], *, x_label: str, y_label: str, ri
             _write(ring, middle + 32, _LEGEND_TOP + 4),
         ]
     description = f"{y_label} against {x_label}. Shows {'; '.join(dot.label for dot in dots) or 'nothing yet'}."
-    drawn = [*_draw_axes(across, up, x_label, y_label), *marks, *(_write(*label) for label in labels), *keys]
+    drawn = [*_draw_axes(across, up, x_label, y_label), *marks, *_label_dots(dots, circles), *keys]
     return _frame(title, description, _LEGEND_TOP + _LEGEND_ROW, drawn)
 
 
@@ -142,17 +142,24 @@ def _draw_ring(start: Point, at: Point) -> str:
     )
 
 
-def _add_label(labels: list[tuple[str, float, float]], text: str, at: Point, radius: float) -> None:
-    """Put a label on the first side of its dot where it stays inside the chart and covers no other."""
-    width, y = _LETTER_WIDTH * len(text), at[1] + 4
-    for x in (at[0] + radius + 3, at[0] - radius - 3 - width):
-        is_covering = any(
-            abs(y - top) < _LINE_HEIGHT and left - width < x < left + _LETTER_WIDTH * len(other)
-            for other, left, top in labels
-        )
-        if _LEFT <= x <= _WIDTH - width and not is_covering:
-            labels.append((text, x, y))
-            return
+def _label_dots(dots: Sequence[Dot], circles: Sequence[tuple[float, float, float]]) -> Iterator[str]:
+    """Put each label on the first side of its dot where it stays inside the chart and covers no dot or label."""
+    taken = [(x - radius, x + radius, y, radius) for x, y, radius in circles]
+    half = _LINE_HEIGHT / 2
+    for dot, (x, y, radius) in zip(dots, circles, strict=True):
+        text = _shorten(dot.label)
+        width = _LETTER_WIDTH * len(text)
+        for edge, start, anchor in [
+            (x + radius + 3, x + radius + 3, "start"),
+            (x - radius - 3, x - radius - 3 - width, "end"),
+        ]:
+            is_covering = any(
+                left - width < start < right and abs(y - at) < half + reach for left, right, at, reach in taken
+            )
+            if _LEFT <= start <= _WIDTH - width and not is_covering:
+                taken.append((start, start + width, y, half))
+                yield _write(text, edge, y + 4, f'text-anchor="{anchor}"')
+                break
 
 
 def _shorten(label: str) -> str:

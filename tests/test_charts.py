@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpassess.charts import Series, draw_chart
+from kbpassess.charts import Dot, Series, draw_chart, draw_dots
 
 
 def draw(*series, title="Chart", **options):
@@ -45,3 +45,10 @@ def test_any_points_give_finite_coordinates(points, kind):
     paths = "".join(path.get("d") for path in ElementTree.fromstring(chart).findall(".//{*}path"))
     assert "nan" not in paths
     assert "inf" not in paths
+
+
+def test_a_dots_area_follows_its_size_and_its_label_stays_text():
+    dots = [Dot("<a>", 0.2, 0.3, size=400), Dot("b", 0.8, 0.6, size=100, estimate=(0.8, 0.7))]
+    chart = ElementTree.fromstring(draw_dots("T", dots, x_label="x", y_label="y", ring="Guess"))
+    assert [float(circle.get("r")) for circle in chart.findall("{*}circle")[:2]] == [16, 8]
+    assert {"<a>", "b", "Guess"} <= {text.text for text in chart.findall("{*}text")}

@@ -79,11 +79,13 @@ def count_kinds(rows: list[Row]) -> list[tuple[str, str, int]]:
 
 def pivot_parts(rows: list[Row]) -> list[Row]:
     """Return a row for each linking run and measure, best first, with the rows of its parts under `parts`."""
-    wholes = {(row["run"], row["measure"]): row | {"parts": []} for row in rows if row["part"] == "all"}
+    wholes: dict[tuple[str, str], Row] = {
+        (row["run"], row["measure"]): row | {"parts": []} for row in rows if row["part"] == "all"
+    }
     for row in rows:
         if row["part"] != "all":
             wholes[row["run"], row["measure"]]["parts"].append(row)
-    labelled = [row | {"label": LINK_MEASURES[row["measure"]]} for row in wholes.values()]
+    labelled: list[Row] = [row | {"label": LINK_MEASURES[row["measure"]]} for row in wholes.values()]
     return sorted(labelled, key=lambda row: (list(LINK_MEASURES).index(row["measure"]), -row["f1"], row["run"]))
 
 

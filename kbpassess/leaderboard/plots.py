@@ -2,6 +2,7 @@
 
 from kbpassess.charts import Dot, draw_dots
 from kbpassess.leaderboard.tables import Row
+from validation.comparison.bootstrap import MEASURES
 
 _RINGS = {"audit": "The audit’s estimate", "guess": "The model’s guess"}
 
@@ -26,5 +27,5 @@ def draw_plots(runs: list[Row]) -> list[str]:
 
 
 def _place(run: Row, x: str, y: str) -> Dot:
-    estimate = (run.get(f"estimated_{x}", run[x]), run[f"estimated_{y}"]) if "estimate" in run else None
+    estimate = (run[f"estimated_{x}" if x in MEASURES else x], run[f"estimated_{y}"]) if "estimate" in run else None
     return Dot(run["run"], run[x], run[y], estimate=estimate)
