@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 import numpy as np
-from django.db.models.fields.json import KT
 
 from kbpassess.audits.estimating import trace_curve
 from kbpassess.dashboard.records import Throughput
 from kbpassess.evaluations.models import Evaluation
-from kbpassess.links.mentions import select_mentions
+from kbpassess.links.models import LinkProposal
 from kbpassess.work.opinions import Opinion
 
 _UNITS = {unit: timedelta(**{f"{unit}s": 1}) for unit in ("minute", "hour", "day", "week")}
@@ -29,8 +28,8 @@ def measure_throughput(times: Sequence[datetime]) -> Throughput | None:
 
 def trace_corrections(evaluation: Evaluation, opinions: Sequence[Opinion]) -> list[list[int]]:
     """Return pairs of mentions reviewed and corrections found, against what the linker proposed beforehand."""
-    decided = select_mentions(evaluation).filter(verdict__gt="", suggestion__forecast__isnull=False)
-    rows = decided.values_list("pk", "verdict", KT("suggestion__forecast__0"))
-    is_corrected = {pk: verdict != str(proposed) for pk, verdict, proposed in rows}
+    decided = LinkProposal.objects.filter(mention__evaluation=evaluation, mention__verdict__gt="")
+    rows = decided.filter(forecast__isnull=False).values_list("pk", "mention__verdict", "forecast")
+    is_corrected = {pk: verdict != forecast[0] for pk, verdict, forecast in rows.iterator()}
     reviewed = dict.fromkeys(opinion.task for opinion in sorted(opinions, key=lambda opinion: opinion.at))
     return trace_curve(np.array([is_corrected.get(pk, False) for pk in reviewed], dtype=bool))
