@@ -27,6 +27,7 @@ def demo(port: int) -> None:
 
 def _prepare_demo(address: str) -> list[str]:
     from kbpassess.accounts.credentials import ensure_user
+    from kbpassess.cli.demo_team import simulate_team
     from kbpassess.evaluations.people import set_role
 
     evaluations = [_load_sample(name) for name in _TITLES]
@@ -38,6 +39,7 @@ def _prepare_demo(address: str) -> list[str]:
         for evaluation in evaluations:
             set_role(evaluation=evaluation, user=user, role=role)
         lines.append(f"{role:<9} user: {username:<16} password: {password}")
+    simulate_team(evaluations[0], _SAMPLE / evaluations[0].name)
     return lines
 
 
