@@ -67,7 +67,7 @@ def give_feedback(member: Membership) -> Feedback | None:
     if not answers:
         return None
     last = answers[-1]
-    marks = {answer.task: answer.label == answer.truth for answer in reversed(answers)}  # The first try counts.
+    marks = {answer.task: answer.label == answer.truth for answer in answers}
     name = Task.objects.values_list(subject.name, flat=True).get(pk=last.task)
     said, expected = (subject.word_label(evaluation, label) for label in (last.label, last.truth))
     return Feedback(last.task, name, said, expected, last.label == last.truth, sum(marks.values()), len(marks))

@@ -5,11 +5,14 @@ from random import Random
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kbpassess.evaluations.models import Membership
-from kbpassess.work.models import Blind, Check, Decision, Task
+from kbpassess.work.models import Authority, Blind, Check, Decision, Task
 from kbpassess.work.outcomes import CHECK, name_own, name_skip
 
 CATCHING_UP, MOST_SECONDS = 2, 0.5
 """Second opinions are dealt at twice their share, so that no backlog grows, but are at most half of a queue."""
+
+OVERRULED = Q(outcome__verdict__authority=Authority.ASSESSOR.value)
+"""A check on which an assessor's verdict has replaced the imported one is no longer fit to test anyone."""
 
 
 def select_seconds(member: Membership, kind: str) -> QuerySet[Task]:
@@ -31,7 +34,8 @@ def select_new_checks(member: Membership, kind: str) -> QuerySet[Task]:
     marked = Check.objects.filter(evaluation=member.evaluation).values("task")
     dealt = Blind.objects.filter(user=member.user_id, task=OuterRef("pk"))
     touched = Decision.objects.filter(task=OuterRef("pk"), action__user=member.user_id)
-    return _select_known(member, kind, marked).exclude(Exists(dealt)).exclude(Exists(touched))
+    trusted = _select_known(member, kind, marked).exclude(OVERRULED)
+    return trusted.exclude(Exists(dealt)).exclude(Exists(touched))
 
 
 def make_dice(member: Membership) -> Random:

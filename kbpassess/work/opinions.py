@@ -61,12 +61,13 @@ def load_opinions(evaluation: Evaluation, kind: str | None = None) -> list[Opini
 
 
 def load_check_answers(evaluation: Evaluation) -> list[CheckAnswer]:
-    """Return each person's latest answer to each hidden check, against the verdict that stands now."""
+    """Return each person's latest answer to each hidden check, against the verdict that stands now, if it is trusted."""
     return list({(answer.task, answer.user): answer for answer in stream_answers(evaluation, CHECK)}.values())
 
 
 def stream_answers(evaluation: Evaluation, prefix: str, *, user: int | None = None) -> Iterator[CheckAnswer]:
     answers = select_standing().filter(action__evaluation=evaluation, aspect__startswith=prefix, task__verdict__gt="")
+    answers = answers.exclude(task__outcome__verdict__authority=Authority.ASSESSOR.value)
     if user:
         answers = answers.filter(action__user=user)
     columns = ("task", "action__user", KT("value__label"), "task__verdict", "action__created_at")

@@ -157,3 +157,11 @@ def test_practice_gives_feedback_avoids_checks_and_leaves_the_key_alone(evaluati
     assert (feedback["expected"], feedback["is_right"], feedback["answered"]) == ("Wrong", False, 1)
     assert "The key differs" in newcomer.sync(cards=[], practice=True)["feedback"]
     assert read_key(evaluation) == key
+
+
+def test_a_check_that_an_assessor_has_overruled_tests_nobody(evaluation, check, admin, assessor, colleague):
+    assert check in assessor.deal()
+    assessor.judge(check, "correct")
+    colleague.judge(check, "wrong")
+    assert load_check_answers(evaluation) == []
+    assert check not in Person("new", evaluation, "assessor").deal()
