@@ -9,13 +9,13 @@ from rest_framework import serializers
 from kbpassess.api.conventions import Call, Described, Paged, operation, route
 from kbpassess.api.history import Event, OwnVerdict, describe_events, describe_own
 from kbpassess.assessment.cards import find_card, find_subject
-from kbpassess.assessment.descriptions import describe_decision, describe_item
+from kbpassess.assessment.descriptions import describe_decision
 from kbpassess.assessment.kits import rank_kit, summarise_kits
 from kbpassess.assessment.second_pass import CONFIRMED, list_awaiting, sign_kit
 from kbpassess.desk.history import list_events, select_own_verdicts
 from kbpassess.desk.requests import IdField
 from kbpassess.evaluations.models import Role, TaskType
-from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
+from kbpassess.pool.models import VERDICT_LABELS, Kit, Response, Run
 from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.reports import answers
 from kbpassess.reports.summary import Tally, tally_pool
@@ -41,6 +41,15 @@ class KitFilters(Searching):
 
 class HistoryFilters(Searching):
     verdict = serializers.ChoiceField([verdict.value for verdict in VERDICT_LABELS], required=False)
+
+
+class Item(serializers.ModelSerializer):
+    query = serializers.CharField(source="kit.query")
+    slot = serializers.CharField(source="kit.slot")
+
+    class Meta:
+        model = Response
+        fields = ["id", "kit", "query", "slot", *Response.CITATION]
 
 
 class Citation(NamedTuple):
@@ -139,10 +148,10 @@ def show_kit(call: Call, pk: int) -> KitDetail:
     return KitDetail(pk, subject.query.name, kit.slot, subject.known_fillers, items, classes, signature, is_confirmed)
 
 
-@operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=dict[str, Any])
-def show_item(call: Call, pk: int) -> dict[str, Any]:
-    """A response as `next/` gives it, without leasing it."""
-    return describe_item(call.member, find_card(call.member, pk).response.pk)
+@operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=Item)
+def show_item(call: Call, pk: int) -> Response:
+    """A response's claim and citation, without leasing it. Its kit has the classes."""
+    return find_card(call.member, pk).response
 
 
 @operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=Evidence)

@@ -34,7 +34,7 @@ def test_the_api_does_not_give_away_a_verdict_that_awaits_a_second_opinion(evalu
     item = ids["Ivo Vesk"]
 
     def read():
-        calls = [("api-kit", kit), ("api-response", item), ("api-evidence", item), ("api-own-verdicts",)]
+        calls = [("api-kit", kit), ("api-response", ids["Ivo"]), ("api-evidence", item), ("api-own-verdicts",)]
         seen = [assessor.read(*call).json() for call in calls]
         return [seen[0]["classes"], *seen[1:]]
 
