@@ -23,7 +23,7 @@ class Share(NamedTuple):
     total: int = 0
 
     @classmethod
-    def count(cls, outcomes: Iterable[bool]) -> "Share":
+    def tally(cls, outcomes: Iterable[bool]) -> "Share":
         listed = list(outcomes)
         return cls(sum(listed), len(listed))
 

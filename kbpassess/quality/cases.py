@@ -133,10 +133,10 @@ def select_items(evaluation: Evaluation) -> QuerySet[Task]:
 
 def load_rulings(evaluation: Evaluation) -> dict[int, Ruled]:
     """Return the latest ruling on each item, if it is still what stands."""
-    actions = evaluation.actions.filter(kind__in=RULINGS).values("pk")
-    decisions = select_standing().filter(action__in=actions, aspect=VERDICT).order_by("pk")
-    rows = decisions.values_list("task", "action__user", "value", "task__verdict")
-    return {task: Ruled(by, value) for task, by, value, standing in rows if value and value["label"] == standing}
+    decisions = select_standing().filter(action__evaluation=evaluation, action__kind__in=RULINGS, aspect=VERDICT)
+    # Asked to sort by id, SQLite would read every decision in that order.
+    rows = sorted(decisions.values_list("pk", "task", "action__user", "value", "task__verdict"))
+    return {task: Ruled(by, value) for _, task, by, value, standing in rows if value and value["label"] == standing}
 
 
 def gives_chances(evaluation: Evaluation) -> bool:

@@ -81,7 +81,7 @@ def _count_hits(trials: Iterable[tuple[int, bool]]) -> dict[int, Share]:
     outcomes = defaultdict(list)
     for user, is_hit in trials:
         outcomes[user].append(is_hit)
-    return {user: Share.count(hits) for user, hits in outcomes.items()}
+    return {user: Share.tally(hits) for user, hits in outcomes.items()}
 
 
 def _describe(share: Share | None) -> Rate | None:

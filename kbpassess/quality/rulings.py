@@ -12,7 +12,7 @@ from kbpassess.review.corrections import link_mention
 from kbpassess.work.decisions import Change, decide
 from kbpassess.work.models import Action, Task, fingerprint
 from kbpassess.work.opinions import send_back
-from kbpassess.work.outcomes import FLAG, VERDICT
+from kbpassess.work.outcomes import DISPUTED, FLAG, VERDICT
 from validation.records import RIGHT, Verdict
 
 
@@ -92,6 +92,7 @@ def _bring_peers_along(action: Action, case: Case, verdict: str) -> None:
             move(action, items=strays, eclass=ruled.eclass)
     peers = Response.objects.filter(pk__in=case.list_peers(Reason.MIXED_CLASS)).exclude(pk=ruled.pk)
     if members := [peer for peer in peers if peer.eclass == ruled.eclass]:
-        others = (member for member in members if member.verdict != verdict)
+        # A member that is in dispute has a case of its own, which this must not settle unseen.
+        others = (member for member in members if member.verdict != verdict and DISPUTED not in member.outcome)
         decide(action, [Change(other.pk, VERDICT, {"label": verdict, "marks": other.marks}) for other in others])
         mark_known(action, kit=ruled.kit_id, eclass=ruled.eclass, known=verdict == Verdict.REDUNDANT)

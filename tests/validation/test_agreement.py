@@ -63,7 +63,7 @@ def simulate(accuracies, seed, checks, doubles):
         return truth if rng.random() < accuracies[person] else rng.choice([v for v in "CXW" if v != truth])
 
     people = range(len(accuracies))
-    shares = {person: Share.count(judge(person, "C") == "C" for _ in range(checks)) for person in people}
+    shares = {person: Share.tally(judge(person, "C") == "C" for _ in range(checks)) for person in people}
     truths = rng.choices("CXW", [3, 1, 6], k=doubles)
     return single_out(shares, [{person: judge(person, truth) for person in rng.sample(people, 2)} for truth in truths])
 
