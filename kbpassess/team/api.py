@@ -50,6 +50,7 @@ def list_leases(call: Call) -> list[sharing.Hold]:
 
 @operation(Role.ADMIN)
 def release_lease(call: Call, pk: int) -> None:
+    """Free an item or a kit, named by its own id, whoever holds it."""
     sharing.release_hold(call.evaluation, pk)
 
 

@@ -5,6 +5,7 @@ from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 from django.db.models import Count, Q
+from django.shortcuts import get_object_or_404
 
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation
@@ -85,4 +86,4 @@ def pick_checks(evaluation: Evaluation, count: int) -> int:
 def unmark_check(evaluation: Evaluation, item: int) -> None:
     """Deal the item no more. The answers that it has had still count."""
     with evaluation.lock():
-        evaluation.hidden_checks.filter(task__id=item).delete()
+        evaluation.hidden_checks.filter(task=get_object_or_404(evaluation.tasks, pk=item)).delete()

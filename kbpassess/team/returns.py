@@ -6,6 +6,7 @@ from typing import NamedTuple
 from uuid import UUID, uuid4
 
 from django.db.models import Count
+from django.shortcuts import get_object_or_404
 
 from kbpassess.accounts.models import User
 from kbpassess.assessment.verdicts import class_uncovered
@@ -56,7 +57,7 @@ def send_work_back(admin: Membership, *, person: str, note: str = "", request_id
 
 def restore_work(admin: Membership, pk: int) -> None:
     """Undo a return, whichever admin made it. Verdicts given since then stay, as second opinions."""
-    perform(admin, uuid4(), undo_return, target=pk)
+    perform(admin, uuid4(), undo_return, target=get_object_or_404(admin.evaluation.actions, pk=pk).pk)
     find_subject(admin.evaluation).note_change(admin.evaluation)
 
 

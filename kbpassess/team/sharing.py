@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q, TextField
 from django.db.models.functions import Coalesce
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from kbpassess.errors import Refusal
@@ -27,7 +28,6 @@ class Unit(NamedTuple):
 
 
 class Hold(NamedTuple):
-    id: int
     person: str
     item: int
     kind: str
@@ -82,18 +82,18 @@ def deal_out(evaluation: Evaluation, *, people: Collection[str]) -> int:
 
 
 def list_holds(evaluation: Evaluation) -> list[Hold]:
-    live = evaluation.leases.filter(expires_at__gt=timezone.now()).order_by("user__username", "pk")
+    live = evaluation.leases.filter(expires_at__gt=timezone.now()).order_by("user__username", "task")
     name = Coalesce(
         f"task__{find_subject(evaluation).name}", "task__parts__response__kit__query", output_field=TextField()
     )
-    rows = live.values_list("pk", "user__username", "task", "task__kind", name, "expires_at").distinct()
-    return [Hold(pk, person, item, kind, name or "", until) for pk, person, item, kind, name, until in rows]
+    rows = live.values_list("user__username", "task", "task__kind", name, "expires_at").distinct()
+    return [Hold(person, item, kind, name or "", until) for person, item, kind, name, until in rows]
 
 
-def release_hold(evaluation: Evaluation, pk: int) -> None:
+def release_hold(evaluation: Evaluation, item: int) -> None:
     """Free an item for others. A verdict that its holder still sends is kept."""
     with evaluation.lock():
-        evaluation.leases.filter(pk=pk).delete()
+        evaluation.leases.filter(task=get_object_or_404(evaluation.tasks, pk=item)).delete()
 
 
 def _find_members(evaluation: Evaluation, names: Collection[str]) -> list[Membership]:

@@ -61,7 +61,7 @@ def load_opinions(evaluation: Evaluation, kind: str | None = None) -> list[Opini
 
 
 def load_check_answers(evaluation: Evaluation) -> list[CheckAnswer]:
-    """Return each person's latest answer to each hidden check, against the verdict that stands now, if it is trusted."""
+    """Return each person's latest answer to each hidden check, against the trusted verdict that stands now."""
     return list({(answer.task, answer.user): answer for answer in stream_answers(evaluation, CHECK)}.values())
 
 

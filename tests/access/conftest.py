@@ -1,3 +1,5 @@
+from uuid import uuid4
+
 import pytest
 
 from kbpassess.clusters.storing import add_pairs
@@ -18,6 +20,7 @@ def name_shared_objects(evaluation, colleague):
     return {
         **{name: getattr(evaluation, rows).earliest("pk").pk for name, rows in related.items()},
         "version": 1,
+        "action": evaluation.actions.create(authority=0, request_id=uuid4(), kind="import").pk,
         "release": release.pk,
         "released": release.files.create(name="key.tsv", size=0, content=b"").name,
         "member": colleague.member.pk,

@@ -64,7 +64,8 @@ _ROWS = [
     ("assignments set-sharing assign deal-out send-work-back checks add-checks", ADMIN, BOTH),
     ("api-sharing api-assignments api-deal-out api-leases api-returns", ADMIN, BOTH),
     ("api-check-plan api-checks api-pick-checks", ADMIN, BOTH),
-    ("release-lease restore-work remove-check api-lease api-return api-check", ADMIN, BOTH, "item"),
+    ("release-lease remove-check api-lease api-check", ADMIN, BOTH, "item"),
+    ("restore-work api-return", ADMIN, BOTH, "action"),
     # Quality
     ("my-record api-my-record", MEMBER, BOTH),
     ("agreement assessors adjudication undo-ruling api-quality api-cases api-rule api-uphold api-reopen", ADMIN, BOTH),

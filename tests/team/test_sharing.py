@@ -10,7 +10,7 @@ def test_people_get_their_own_documents_and_then_what_the_policy_allows(mentions
     assert assessor.deal() == [mentions["elsewhere"], mentions["lost"]]
     admin.post("set-sharing", sharing="own-only")
     for hold in sharing.list_holds(admin.evaluation):
-        admin.post("release-lease", hold.id)
+        admin.post("release-lease", hold.item)
     assert assessor.deal() == [mentions["elsewhere"]]
     assert "Your share is done" in admin.sync(cards=[])["empty"]
     admin.post("set-sharing", sharing="queue")
