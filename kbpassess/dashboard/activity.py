@@ -29,7 +29,7 @@ def measure_throughput(times: Sequence[datetime]) -> Throughput | None:
 def trace_corrections(evaluation: Evaluation, opinions: Sequence[Opinion]) -> list[list[int]]:
     """Return pairs of mentions reviewed and corrections found, against what the linker proposed beforehand."""
     decided = LinkProposal.objects.filter(mention__evaluation=evaluation, mention__verdict__gt="")
-    rows = decided.filter(forecast__isnull=False).values_list("pk", "mention__verdict", "forecast")
-    is_corrected = {pk: verdict != forecast[0] for pk, verdict, forecast in rows.iterator()}
+    rows = decided.values_list("pk", "mention__verdict", "forecast")
+    is_corrected = {pk: verdict != forecast[0] for pk, verdict, forecast in rows.iterator() if forecast}
     reviewed = dict.fromkeys(opinion.task for opinion in sorted(opinions, key=lambda opinion: opinion.at))
     return trace_curve(np.array([is_corrected.get(pk, False) for pk in reviewed], dtype=bool))

@@ -44,6 +44,6 @@ def restore_figures(stored: list[Any]) -> Figures:
     figures = Figures._make(stored)
     return figures._replace(
         agreement=Agreement._make(figures.agreement),
-        assessors=[restore_rating(row) for row in figures.assessors],
+        assessors=[restore_rating(list(row)) for row in figures.assessors],
         throughput=Throughput._make(figures.throughput) if figures.throughput else None,
     )

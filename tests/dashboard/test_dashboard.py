@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from kbpassess.audits.models import Outlook
 from kbpassess.dashboard.activity import measure_throughput
 from kbpassess.dashboard.work_left import convert_to_effort, count_until_stop
 from kbpassess.quality.cases import count_open
@@ -65,6 +66,18 @@ def test_the_page_makes_as_many_queries_however_much_is_judged(evaluation, admin
             admin.read("dashboard")
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_the_page_gives_the_work_left_by_the_audit(evaluation, admin, assessor, ids):
+    assessor.judge(ids["52"])
+    assessor.judge(ids["Zed"])
+    admin.post("change-audit", do="update")
+    finish_jobs(evaluation)
+    run = ["kestrel_1", *[[0.4, 0.5, 0.6]] * 3]
+    Outlook.objects.update(curve=[[0, 0], [2, 2]], estimates={"unfound": [1, 3, 5], "runs": [run]})
+    page = open_dashboard(admin)
+    assert page.context["dashboard"].to_stop.verdicts == 3
+    assert "you could stop after no less than 3" in page.text
 
 
 def test_throughput_keeps_idle_periods_and_picks_its_unit():
