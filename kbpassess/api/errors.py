@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.views.defaults import page_not_found
 from rest_framework import status, views
@@ -7,6 +8,14 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
 from kbpassess.errors import Conflict, Refusal
+
+# What the parsers raise, and Django would answer with a page.
+_EXCESSES = {
+    RecursionError: "The request is nested too deeply.",
+    RequestDataTooBig: "The request is too large.",
+    TooManyFieldsSent: "The request has too many fields.",
+    TooManyFilesSent: "The request has too many files. Send a zip of them.",
+}
 
 
 def explain(error: Refusal | ValidationError) -> str:
@@ -18,8 +27,9 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> Response | No
     if isinstance(error, Refusal | ValidationError):
         code = status.HTTP_409_CONFLICT if isinstance(error, Conflict) else status.HTTP_400_BAD_REQUEST
         return Response({"detail": explain(error)}, code)
-    if isinstance(error, RecursionError):  # From the JSON parser.
-        return Response({"detail": "The request is nested too deeply."}, status.HTTP_400_BAD_REQUEST)
+    for kind, detail in _EXCESSES.items():
+        if isinstance(error, kind):
+            return Response({"detail": detail}, status.HTTP_400_BAD_REQUEST)
     if isinstance(error, Http404) and str(error).endswith("matches the given query."):  # Django's, naming a model.
         error = Http404()
     return views.exception_handler(error, context)

@@ -4,6 +4,7 @@ import pytest
 from django.core.management import call_command
 from django.urls import reverse
 
+from kbpassess.accounts.credentials import issue_token
 from kbpassess.desk.kinds import KINDS
 from kbpassess.desk.requests import REQUESTS
 
@@ -40,6 +41,14 @@ def test_an_unknown_filter_is_refused_and_the_known_ones_are_named(send, admin):
 def test_every_error_is_one_sentence(send, admin, line, body, status):
     ((name, detail),) = send(admin, line, body, status=status).items()
     assert (name, type(detail)) == ("detail", str)
+
+
+def test_a_form_with_too_many_fields_gets_the_same_kind_of_error(client, assessor):
+    headers = {"Authorization": f"Token {issue_token(assessor.user)}"}
+    reply = client.post(
+        assessor.url("api-judgments"), "a=1&" * 2000, "application/x-www-form-urlencoded", headers=headers
+    )
+    assert (reply.status_code, reply.json()) == (400, {"detail": "The request has too many fields."})
 
 
 def test_the_schema_is_valid_and_has_no_warning(db):
