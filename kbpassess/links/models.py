@@ -114,4 +114,3 @@ class Linker(models.Model):
     next_training = models.PositiveIntegerField(default=FIRST_TRAINING, help_text="In mentions that people decided.")
     undocumented = models.PositiveIntegerField(default=0, help_text="How many mentions lack their document.")
     diagnostics = models.JSONField(default=dict)
-    scores = models.JSONField(default=dict)

@@ -44,7 +44,6 @@ class Migration(migrations.Migration):
                     models.PositiveIntegerField(default=0, help_text="How many mentions lack their document."),
                 ),
                 ("diagnostics", models.JSONField(default=dict)),
-                ("scores", models.JSONField(default=dict)),
             ],
         ),
         migrations.CreateModel(
