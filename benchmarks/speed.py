@@ -106,6 +106,8 @@ def measure(name: str, folder: Path, scratch: Path) -> dict[str, float]:
         client.log_in(run_command("user", name).output.strip())
         if "with 0 verdicts" in client.send("GET", f"/e/{name}/pool/"):
             raise click.ClickException("No refit ran during the judging, so its timings would flatter.")
+        while 'hx-trigger="every' in client.send("GET", f"/e/{name}/scores/"):
+            time.sleep(1)  # A job works the scores out. Until it ends, the page shows only its progress.
         for page in PAGES:
             figures[f"page /{page}, median ms"] = statistics.median(
                 time_page(client, f"/e/{name}/{page}") for _ in range(5)

@@ -5,7 +5,7 @@ from rest_framework import serializers
 
 from kbpassess.api.conventions import Call, Paged, operation, route
 from kbpassess.api.mentions import Search
-from kbpassess.boards.views import _STATES as STATES
+from kbpassess.boards.views import STATES
 from kbpassess.clusters import boards, models
 from kbpassess.evaluations.models import Role, TaskType
 

@@ -10,7 +10,7 @@ from rest_framework import serializers
 from kbpassess.api.conventions import FILE, Call, Paged, operation, route
 from kbpassess.audits.estimating import load_estimates
 from kbpassess.audits.progress import describe_progress
-from kbpassess.audits.views import _ACTIONS as AUDIT_ACTIONS
+from kbpassess.audits.views import AUDIT_ACTIONS
 from kbpassess.evaluations.models import Role, TaskType
 from kbpassess.ranking import models
 from kbpassess.ranking.forms import OPTIONS

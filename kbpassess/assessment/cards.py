@@ -119,7 +119,7 @@ class Card:
 
     @cached_property
     def classes(self) -> list[EquivalenceClass]:
-        return list_classes(self.subject.kit, without=[self.response.pk])
+        return list_classes(self.subject.kit, without={self.response.pk, *self.subject.unseen})
 
     @cached_property
     def suggestion(self) -> EquivalenceClass | None:

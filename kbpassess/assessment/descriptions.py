@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from kbpassess.assessment.cards import Subject
 from kbpassess.assessment.classes import NEW, list_classes, suggest_class
-from kbpassess.evaluations.material import load_query
 from kbpassess.evaluations.models import Membership
 from kbpassess.pool.models import CLASS, VERDICT_LABELS, Response, name_known
 from kbpassess.work.blinds import veil_for_author
@@ -14,12 +14,13 @@ from validation.records import RIGHT, Verdict
 
 def describe_item(member: Membership, pk: int) -> dict[str, Any]:
     response = Response.objects.select_related("kit").get(pk=pk)
-    classes = list_classes(response.kit, without=[pk]) if response.kit.last_class else []
+    subject = Subject(member, response.kit)
+    classes = list_classes(response.kit, without={pk, *subject.unseen}) if response.kit.last_class else []
     suggestion = suggest_class(response.filler, classes)
     return {
         "id": response.pk,
         **response.to_record()._asdict(),
-        "entity": load_query(member.evaluation, response.kit.query).name,
+        "entity": subject.query.name,
         "classes": [{"id": eclass.number, "fillers": eclass.fillers, "known": eclass.known} for eclass in classes],
         "suggested_class": suggestion and suggestion.number,
     }

@@ -12,7 +12,7 @@ from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Evaluation, Membership, Role
 from kbpassess.jobs.queue import request_job
 
-_ACTIONS: dict[str, Callable[[Evaluation], object]] = {
+AUDIT_ACTIONS: dict[str, Callable[[Evaluation], object]] = {
     "start": start_audit,
     "extend": extend_audit,
     "stop": stop_audit,
@@ -28,7 +28,7 @@ def show_progress(request: HttpRequest, member: Membership) -> HttpResponse:
 @require_role(Role.ADMIN)
 @require_POST
 def change_audit(request: HttpRequest, member: Membership) -> HttpResponse:
-    action = _ACTIONS.get(request.POST.get("do", ""))
+    action = AUDIT_ACTIONS.get(request.POST.get("do", ""))
     if action is None:
         raise Refusal("Choose what to do with the audit.")
     action(member.evaluation)

@@ -19,7 +19,7 @@ from kbpassess.work.leases import list_held_by_others, release_all, select_held_
 CLASHES_SHOWN = 3
 
 _AWAITING = Q(is_confirmed=False, size__gt=1)
-_STATES = {
+STATES = {
     "awaiting": ("To be confirmed", _AWAITING),
     "clashing": ("With a clash", Q(clash_count__gt=0)),
     "confirmed": ("Confirmed", Q(is_confirmed=True)),
@@ -29,7 +29,7 @@ _STATES = {
 class NameFilters(forms.Form):
     q = forms.CharField(label="Search", required=False, help_text="Search names, labels and ids")
     state = forms.ChoiceField(
-        choices=[("", "All names"), *((state, label) for state, (label, _) in _STATES.items())], required=False
+        choices=[("", "All names"), *((state, label) for state, (label, _) in STATES.items())], required=False
     )
 
 
@@ -46,7 +46,7 @@ def list_names(request: HttpRequest, member: Membership) -> HttpResponse:
         "form": form,
         "filters": filters,
         "job": job if job and job.state != Job.State.DONE else None,
-        "page": paginate(request, names.filter(_STATES[filters["state"]][1]) if "state" in filters else names),
+        "page": paginate(request, names.filter(STATES[filters["state"]][1]) if "state" in filters else names),
         "awaiting": select_names(evaluation).filter(_AWAITING).count(),
         "held": list_held_by_others(member),
     }

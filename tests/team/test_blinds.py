@@ -2,6 +2,7 @@ from uuid import uuid4
 
 import pytest
 
+from kbpassess.assessment.descriptions import describe_item
 from kbpassess.team import checks
 from kbpassess.work.decisions import draw_lot
 from kbpassess.work.models import Task
@@ -74,6 +75,15 @@ def test_a_second_opinion_is_blind_on_every_page(evaluation, admin, assessor, co
     assert reply.json()["items"] == [{"id": item, "verdict": "wrong", "class": None}]
     assert b"Someone else" not in colleague.read("history").content
     assert list_disputed() == {item}
+
+
+def test_a_sibling_does_not_give_away_an_item_that_is_still_to_be_judged_blind(admin, assessor, colleague, ids):
+    admin.post("checks", double_share=100)
+    assessor.judge(ids["Pia Vesk"], "correct")
+    sibling = ids["Ivo Vesk"]
+    assert [eclass.fillers for eclass in assessor.read("item", sibling).context["card"].classes] == [["Pia Vesk"]]
+    assert colleague.read("item", sibling).context["card"].classes == []
+    assert describe_item(colleague.member, sibling)["classes"] == []
 
 
 def test_a_second_opinion_is_held_by_one_person_and_again_after_an_undo(evaluation, admin, assessor, colleague):
