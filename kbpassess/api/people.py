@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from django.conf import settings
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
-from django.utils import timezone
 from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 
@@ -64,7 +62,7 @@ def reset_password(call: Call, pk: int) -> Link:
 
 @operation(Role.ADMIN, reply=Paged(Invitation))
 def list_invitations(call: Call) -> QuerySet[models.Invitation]:
-    return call.evaluation.invitations.filter(expires_at__gt=timezone.now()).order_by("pk")
+    return people.select_open_invitations(call.evaluation)
 
 
 @operation(Role.ADMIN, body=Invitation, reply=Link, status=201)
@@ -83,7 +81,7 @@ def _find(call: Call, pk: int) -> Membership:
 
 
 def _make_link(call: Call, path: str) -> Link:
-    return Link(settings.PUBLIC_URL + path if settings.PUBLIC_URL else call.request.build_absolute_uri(path))
+    return Link(people.complete_link(call.request, path))
 
 
 urlpatterns = [

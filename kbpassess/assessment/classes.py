@@ -128,3 +128,14 @@ def _claim_number(kit: Kit, choice: ClassChoice) -> int:
         kit.last_class = number
         Kit.objects.filter(pk=kit.pk).update(last_class=number)
     return number
+
+
+def list_known_only_by(kit: Kit, responses: list[Response]) -> list[int]:
+    """Return the classes that are known only by the word of these responses' verdicts."""
+    doubted = {response.eclass for response in responses if response.verdict == Verdict.REDUNDANT}
+    classes = list_classes(kit, without=[response.pk for response in responses]) if doubted else []
+    others = (member for eclass in classes if eclass.number in doubted for member in eclass.members)
+    upheld = {
+        other.eclass for other in others if other.verdict == Verdict.REDUNDANT or matches_known_filler(kit, other)
+    }
+    return sorted(doubted - upheld)

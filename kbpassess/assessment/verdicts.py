@@ -5,7 +5,7 @@ from kbpassess.assessment.classes import (
     assign_classes,
     find_kit,
     find_responses,
-    list_classes,
+    list_known_only_by,
     matches_known_filler,
 )
 from kbpassess.desk.actions import hold_reopened
@@ -63,7 +63,7 @@ def class_uncovered(action: Action, touched: list[int]) -> None:
 
 
 def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: ClassChoice | None) -> list[Change]:
-    known: dict[int, bool | None] = dict.fromkeys(_list_no_longer_known(kit, responses))
+    known: dict[int, bool | None] = dict.fromkeys(list_known_only_by(kit, responses))
     if verdict in RIGHT or (verdict is Verdict.INEXACT and choice):
         last_before = kit.last_class
         changes = assign_classes(kit, responses, choice)
@@ -73,17 +73,6 @@ def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: Cla
     else:
         changes = [Change(response.pk, CLASS, None) for response in responses if CLASS in response.outcome]
     return changes + [Change(kit.pk, name_known(number), value) for number, value in known.items()]
-
-
-def _list_no_longer_known(kit: Kit, rejudged: list[Response]) -> list[int]:
-    """Return the classes that are known only by the word of the verdicts now being replaced."""
-    doubted = {response.eclass for response in rejudged if response.verdict == Verdict.REDUNDANT}
-    classes = list_classes(kit, without=[response.pk for response in rejudged]) if doubted else []
-    others = (member for eclass in classes if eclass.number in doubted for member in eclass.members)
-    upheld = {
-        other.eclass for other in others if other.verdict == Verdict.REDUNDANT or matches_known_filler(kit, other)
-    }
-    return sorted(doubted - upheld)
 
 
 def _choose_marks(layout: Layout, response: Response, verdict: Verdict, chosen: dict[str, str]) -> dict[str, str]:

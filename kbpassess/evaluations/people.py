@@ -2,7 +2,10 @@
 
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
@@ -75,3 +78,12 @@ def may_reset_password(*, admin: User, user: User) -> bool:
 def _keep_an_admin(evaluation: Evaluation, *, leaving: User) -> None:
     if list(evaluation.members.filter(role=Role.ADMIN).values_list("user", flat=True)) == [leaving.pk]:
         raise Refusal(f"{leaving.username} is the only admin of {evaluation}. Make someone else an admin first.")
+
+
+def select_open_invitations(evaluation: Evaluation) -> QuerySet[Invitation]:
+    return evaluation.invitations.filter(expires_at__gt=timezone.now()).order_by("pk")
+
+
+def complete_link(request: HttpRequest, path: str) -> str:
+    """Return the address at which other people reach a path of this server."""
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

@@ -1,7 +1,10 @@
 """Assembles the answer key from the tasks' outcomes."""
 
 from collections.abc import Iterator
+from itertools import groupby
+from operator import attrgetter
 
+from kbpassess.assessment.classes import list_known_only_by
 from kbpassess.evaluations.material import load_asked_pairs
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.keys import explain_unwritable, write_key
@@ -9,19 +12,27 @@ from kbpassess.formats.pairs import write_pairs
 from kbpassess.pool.models import CLASS, Kit, Response, find_key_verdict, name_known
 from kbpassess.work.outcomes import DISPUTED, VERDICT
 from validation import records
-from validation.records import RIGHT, KeyRow, Pair
+from validation.records import RIGHT, KeyRow, Pair, Verdict
 
 
 def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
-    """Yield a row for every judged response that is not in dispute, kit by kit. One query, so one moment's key."""
+    """Yield a row for every judged response that is not in dispute, kit by kit."""
     judged = Response.objects.filter(evaluation=evaluation, verdict__gt="").order_by("kit", "pk")
-    for kit, outcome, *fields in judged.values_list("kit__outcome", "outcome", *Response.RECORD).iterator():
+    unsettled = _list_known_in_dispute(evaluation)
+    for pk, kit, outcome, *fields in judged.values_list("kit", "kit__outcome", "outcome", *Response.RECORD).iterator():
         if DISPUTED in outcome:
             continue
         label, marks = outcome[VERDICT]["label"], outcome[VERDICT]["marks"]
         number = outcome.get(CLASS, 0) if label in RIGHT else 0
-        verdict = find_key_verdict(label, kit.get(name_known(number)))
+        verdict = find_key_verdict(label, (pk, number) not in unsettled and kit.get(name_known(number)))
         yield KeyRow(records.Response._make(fields), verdict, number, marks)
+
+
+def _list_known_in_dispute(evaluation: Evaluation) -> set[tuple[int, int]]:
+    """Return the classes, by kit, that only a disputed verdict calls already known. It must not speak for the rest."""
+    disputed = Response.objects.filter(evaluation=evaluation, verdict=Verdict.REDUNDANT, outcome__has_key=DISPUTED)
+    by_kit = groupby(disputed.select_related("kit__evaluation").order_by("kit"), attrgetter("kit"))
+    return {(kit.pk, number) for kit, responses in by_kit for number in list_known_only_by(kit, list(responses))}
 
 
 def stream_key(evaluation: Evaluation) -> Iterator[KeyRow]:

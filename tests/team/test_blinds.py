@@ -3,6 +3,7 @@ from uuid import uuid4
 import pytest
 
 from kbpassess.assessment.descriptions import describe_item
+from kbpassess.reports.key import stream_key
 from kbpassess.team import checks
 from kbpassess.work.decisions import draw_lot
 from kbpassess.work.models import Task
@@ -83,7 +84,16 @@ def test_a_sibling_does_not_give_away_an_item_that_is_still_to_be_judged_blind(a
     sibling = ids["Ivo Vesk"]
     assert [eclass.fillers for eclass in assessor.read("item", sibling).context["card"].classes] == [["Pia Vesk"]]
     assert colleague.read("item", sibling).context["card"].classes == []
+    colleague.member.evaluation.refresh_from_db()
     assert describe_item(colleague.member, sibling)["classes"] == []
+
+
+def test_a_disputed_verdict_does_not_make_its_classmates_already_known(evaluation, assessor, colleague, ids):
+    assessor.judge(ids["Ivo Vesk"], "redundant")
+    assessor.judge(ids["IVO VESK"], "correct")
+    assert [row.verdict for row in stream_key(evaluation)] == ["redundant"] * 2
+    colleague.judge(ids["Ivo Vesk"], "wrong")
+    assert [row.verdict for row in stream_key(evaluation)] == ["correct"]
 
 
 def test_a_second_opinion_is_held_by_one_person_and_again_after_an_undo(evaluation, admin, assessor, colleague):

@@ -1,9 +1,7 @@
-from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from kbpassess.accounts.credentials import make_password_path
@@ -24,7 +22,7 @@ def list_people(request: HttpRequest, member: Membership) -> HttpResponse:
     context = {
         "form": form,
         "members": evaluation.members.select_related("user").order_by("role", "user__username"),
-        "invitations": evaluation.invitations.filter(expires_at__gt=timezone.now()).order_by("pk"),
+        "invitations": people.select_open_invitations(evaluation),
         "link": request.session.pop("link", None),
     }
     return render(request, "evaluations/people.html", context)
@@ -87,6 +85,6 @@ def open_invitation(request: HttpRequest, secret: str) -> HttpResponse:
 
 
 def _offer_link(request: HttpRequest, member: Membership, path: str, purpose: str) -> HttpResponse:
-    url = settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+    url = people.complete_link(request, path)
     request.session["link"] = {"url": url, "purpose": purpose}
     return redirect("people", member.evaluation.name)
