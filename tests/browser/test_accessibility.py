@@ -6,19 +6,12 @@ from tests.installation import SAMPLE
 
 pytestmark = pytest.mark.browser
 
-PAGES = ["", "kits/", "history/", "guidelines/", "guidelines/edit/", "files/", "pool/", "scores/", "export/"]
-PAGES += ["people/", "jobs/", "settings/", "model/", "progress/", "replay/", "validation/"]
-LINK_PAGES = ["", "review/", "review/history/", "guidelines/", "linker/", "scores/", "export/", "files/", "links/"]
-SCORE_PAGES = ["scores/compare/", "scores/parts/", "scores/errors/"]
-PAGES += SCORE_PAGES
-LINK_PAGES += SCORE_PAGES
-PAGES += ["dashboard/", "dashboard/coverage/", "releases/", "releases/changes/"]
-TEAM_PAGES = ["assignments/", "checks/", "practice/"]
-PAGES += TEAM_PAGES
-LINK_PAGES += TEAM_PAGES
-QUALITY_PAGES = ["agreement/", "assessors/", "my-record/", "adjudication/"]
-PAGES += QUALITY_PAGES
-LINK_PAGES += QUALITY_PAGES
+SHARED_PAGES = ["", "guidelines/", "files/", "export/", "dashboard/", "dashboard/coverage/", "releases/"]
+SHARED_PAGES += ["scores/", "scores/compare/", "scores/parts/", "scores/errors/"]
+SHARED_PAGES += ["assignments/", "checks/", "practice/", "agreement/", "assessors/", "my-record/", "adjudication/"]
+PAGES = [*SHARED_PAGES, "kits/", "history/", "guidelines/edit/", "pool/", "people/", "jobs/", "settings/"]
+PAGES += ["model/", "progress/", "replay/", "validation/", "releases/changes/"]
+LINK_PAGES = [*SHARED_PAGES, "review/", "review/history/", "linker/", "links/"]
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
 
