@@ -20,6 +20,8 @@ def find_faults(page, name):
     faults = {}
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
+        # The API reference follows the scheme by script, which hears of the change at the next frame.
+        page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         for violation in Axe().run(page).response["violations"]:
             if violation["impact"] in ("serious", "critical"):
                 faults[name, scheme, violation["id"]] = violation["nodes"][0]["html"]
