@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from linking.names import Range, find_mentions, find_phrase, is_normalised_date
 from validation.markup import find_sentences, read_range
+from validation.quotes import is_quote_lost, locate_quote, read_quote
 from validation.records import Query, Response, Span
 
 FILLER, ENTITY, JUSTIFICATION = "filler", "entity", "justification"
@@ -36,10 +37,15 @@ def locate_evidence(response: Response, query: Query, documents: Mapping[str, st
     cited = list_cited_documents(response)
     texts = {docid: documents[docid] for docid in cited if docid in documents}
     evidence = Evidence(missing=[docid for docid in cited if docid not in texts])
+    if is_lost := is_quote_lost(response, texts):
+        evidence.notes.append(_explain_lost_quote(response, has_document=bool(texts)))
+    elif not cited:
+        evidence.notes.append("The run cited no document.")
     if not texts:
         return evidence
 
-    given = response.spans(response.justification_offsets)
+    quoted = locate_quote(response, texts)
+    given = [quoted] if quoted else response.spans(response.justification_offsets)
     justification = [span for span in _keep_readable(given, texts) if span.end - span.beg >= _SHORTEST_JUSTIFICATION]
     mentions = _find_spans(texts, {d: find_mentions(text, query.name, query.entity_type) for d, text in texts.items()})
     entity = _keep_readable(response.spans(response.entity_offsets), texts) or mentions
@@ -48,7 +54,7 @@ def locate_evidence(response: Response, query: Query, documents: Mapping[str, st
 
     if note:
         evidence.notes.append(note)
-    elif not justification:
+    elif not justification and not is_lost:
         problem = "The justification's offsets fit no passage" if given else "The run gave no justification"
         evidence.notes.append(f"{problem}, so this is the text around the filler.")
     if not entity:
@@ -92,6 +98,15 @@ def widen(text: str, span: Range, margin: int) -> Range:
     return max(min(span[0], touched[0][0]), span[0] - limit), min(max(span[1], touched[-1][1]), span[1] + limit)
 
 
+def _explain_lost_quote(response: Response, *, has_document: bool) -> str:
+    words = f" The run quoted: “{quote}”" if (quote := read_quote(response)) else ""
+    if not has_document:
+        return f"The quoted evidence cannot be checked without its document: the citation may be invented.{words}"
+    if not words:
+        return "The quoted evidence was not found when the run was read: the citation may be invented."
+    return f"The quoted evidence is not in the document: the citation may be invented.{words}"
+
+
 def _locate_filler(response: Response, texts: dict[str, str], *, near: list[Span]) -> tuple[list[Span], str]:
     given = _keep_readable(response.spans(response.filler_offsets), texts)
     is_date = is_normalised_date(response.filler)
@@ -104,9 +119,8 @@ def _locate_filler(response: Response, texts: dict[str, str], *, near: list[Span
         found = _find_spans(texts, {docid: find_phrase(text, response.filler[:4]) for docid, text in texts.items()})
     if found:
         nearest = min(found, key=lambda span: min((_measure_gap(span, other) for other in near), default=0))
-        problem = (
-            "The run's offsets do not point at the filler" if response.filler_offsets else "The run gave no offsets"
-        )
+        has_offsets = response.filler_offsets and not response.filler_offsets.endswith(":0-0")
+        problem = "The run's offsets do not point at the filler" if has_offsets else "The run gave no offsets"
         return [nearest], f"{problem}, so it was found by searching for its words."
     if given:
         return given, "The filler's own words are not in the cited text. What the run pointed at is marked instead."

@@ -1,5 +1,6 @@
-"""The slots of TAC slot filling, 2010 to 2014, read from `data/slots.toml`."""
+"""The slots of TAC slot filling, 2010 to 2014, read from `data/slots.toml`, and a first guess at any other."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -31,6 +32,9 @@ FILLER_TYPES = (
     "text",
 )
 
+_MINOR_WORDS = frozenset({"a", "an", "at", "by", "for", "has", "in", "is", "of", "on", "or", "the", "to", "was"})
+_TYPE_WORDS = {"date": "date", "number": "number", "city": "city", "country": "country", "url": "url", "website": "url"}
+
 
 @dataclass(frozen=True, slots=True)
 class Slot:
@@ -51,8 +55,28 @@ class Slot:
     @property
     def entity_type(self) -> str:
         """The type of query that the slot belongs to, or "" if its name does not say."""
-        prefix, colon, _ = self.name.upper().partition(":")
-        return prefix if colon and prefix in ENTITY_TYPES else ""
+        return find_entity_type(self.name)
+
+
+def find_entity_type(slot: str) -> str:
+    prefix, colon, _ = slot.upper().partition(":")
+    return prefix if colon and prefix in ENTITY_TYPES else ""
+
+
+def fold_slot_name(name: str) -> str:
+    """Spell a name so that "Founded By" and "founded_by" are one slot, and a key can hold it."""
+    return "_".join(re.findall(r'[^\s\0-\x1f";]+', name.lower().replace(",", "/")))
+
+
+def guess_slot(name: str, *, label: str = "") -> Slot:
+    """Return a list-valued slot for a name that nobody has defined."""
+    bare = name.partition(":")[2] if find_entity_type(name) else name
+    words = re.findall(r"[^\s_/:{}-]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", bare).lower())
+    label = label or " ".join(words).capitalize() or name
+    keywords = tuple(word for word in words if word not in _MINOR_WORDS)
+    filler_type = next((_TYPE_WORDS[word] for word in reversed(words) if word in _TYPE_WORDS), "text")
+    claim = f"{{entity}} — {label[:1].lower()}{label[1:]}: {{filler}}"
+    return Slot(fold_slot_name(name), label, claim, "", False, filler_type, keywords)
 
 
 def tac_slots(year: int) -> dict[str, Slot]:

@@ -107,7 +107,7 @@ def _check_provenance(response: Response, documents: Mapping[str, str]) -> Itera
     filler_spans = response.spans(response.filler_offsets)
     spans = [*filler_spans, *response.spans(response.entity_offsets), *response.spans(response.justification_offsets)]
     cited = (response.docid, *(span.docid for span in spans))
-    if (missing := next((docid for docid in cited if docid not in documents), None)) is not None:
+    if (missing := next((docid for docid in cited if docid and docid not in documents), None)) is not None:
         yield f"The document {quote(missing)} is missing.", _ADD_DOCUMENT
     elif beyond := next((span for span in spans if span.end >= len(documents[span.docid])), None):
         length = len(documents[beyond.docid])

@@ -6,7 +6,8 @@ from kbpassess.formats.bases import BaseFiles
 from kbpassess.formats.link_rows import LinkFile
 from kbpassess.formats.problems import Origin, Report
 from linking.records import Link, LinkRun, Mention
-from validation.records import KeyRow, Pair, Query, Run
+from validation.records import KeyRow, Pair, Query, Response, Run
+from validation.slots import Slot
 
 
 @dataclass(slots=True)
@@ -16,6 +17,9 @@ class Contents:
     `year` is None until a run or a key shows the layout, and `pairs` is None without a `slots.txt`.
     `known` lists fillers that the reference knowledge base already holds. `links` are the gold links, and
     `found_mentions` those that runs of 2014 found by themselves and that are no query's.
+
+    `slots` are those that a slots table defines. `table_runs` counts the runs that came as tables with a header, and
+    `table_slots` names the slots that they use. `unlocated` has their responses as they are cited without documents.
     """
 
     year: int | None = None
@@ -25,6 +29,10 @@ class Contents:
     key: list[KeyRow] = field(default_factory=list)
     pairs: list[Pair] | None = None
     known: list[tuple[Pair, str]] = field(default_factory=list)
+    slots: list[Slot] = field(default_factory=list)
+    table_runs: int = 0
+    table_slots: list[str] = field(default_factory=list)
+    unlocated: dict[Response, Response] = field(default_factory=dict)
     mentions: list[Mention] = field(default_factory=list)
     links: dict[str, Link] = field(default_factory=dict)
     link_runs: list[LinkRun] = field(default_factory=list)

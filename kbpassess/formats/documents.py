@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
+from pathlib import PurePosixPath
 
 from kbpassess.formats import limits
+from kbpassess.formats.grids import Columns, open_grids, spell
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.tables import parse_lines
 from kbpassess.formats.text import split_lines
@@ -12,6 +14,15 @@ from kbpassess.formats.text import split_lines
 Document = tuple[str, str]
 """An id and the text."""
 
+COLUMNS = Columns(
+    {
+        "id": "docid document_id | id document doc file filename name",
+        "text": "text content body document_text | contents",
+    },
+    needed=("id", "text"),
+)
+
+_JSON_START = re.compile(r'\s*\{\s*"')
 _TAG = re.compile(r"<doc(?:\s[^<>]*)?>|(</doc\s*>)", re.IGNORECASE)
 _ID_ATTRIBUTE = re.compile(r"""\sid\s*=\s*["']?([^"'>]*)""", re.IGNORECASE)
 _ID_ELEMENT = re.compile(r"<doc(?:id|no)>([^<]*)<", re.IGNORECASE)
@@ -20,13 +31,25 @@ _JSON_SHAPE = 'Write one object on each line, such as {"id": "D1", "text": "…"
 
 
 def read_documents(text: str, file: str, report: Report) -> Iterator[tuple[int, Document]]:
-    """Yield each document with the line that it starts on, from LDC's markup or from JSON Lines."""
+    """Yield each document with the line that it starts on, from LDC's markup, JSON Lines or a plain text file."""
+    name = PurePosixPath(file.removesuffix(".gz"))
+    if name.suffix.lower() == ".txt" and not _TAG.search(text) and not _JSON_START.match(text):
+        return iter([(1, (_check_id(name.stem, 1), text))])
     if text.lstrip().startswith(("{", "[")):
         return parse_lines(split_lines(text), _parse_json, file, report)
     if "\r\n" in text:
         message = "Lines end in CR LF, which counts as two characters."
         report.note(file, None, message, "If the runs counted one, convert the line ends to LF.")
     return _cut_markup(text)
+
+
+def read_document_table(data: bytes, file: str, report: Report) -> Iterator[tuple[int, Document]]:
+    for grid in open_grids(file, data, COLUMNS):
+        for number, record in grid.read(COLUMNS, file, report):
+            try:
+                yield number, (_check_id(spell(record.get("id"), "id"), number), spell(record.get("text"), "text"))
+            except BadInputError as error:
+                report.error(file, number, error.message, error.remedy)
 
 
 def _cut_markup(text: str) -> Iterator[tuple[int, Document]]:

@@ -1,20 +1,22 @@
 """Reading an evaluation folder, an archive of one, or files picked one by one."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from kbpassess.formats import limits
 from kbpassess.formats.bases import BaseFiles, find_base
 from kbpassess.formats.contents import Contents
-from kbpassess.formats.documents import read_documents
+from kbpassess.formats.documents import Document, read_document_table, read_documents
 from kbpassess.formats.keys import KeyFile, read_key
 from kbpassess.formats.kinds import LINKING, SLOT_FILLING, Kind, recognise_content, recognise_name, settle_task
 from kbpassess.formats.link_parts import LinkParts
+from kbpassess.formats.own_tables import LoadDocuments, OwnRuns, recognise_own
 from kbpassess.formats.pairs import read_known, read_pairs
 from kbpassess.formats.problems import BadInputError, Origin, Report, quote
 from kbpassess.formats.queries import read_queries
 from kbpassess.formats.runs import RunFile, name_team, read_run
+from kbpassess.formats.slot_tables import read_slots
 from kbpassess.formats.sources import Source, read_sources
 from kbpassess.formats.text import decode, split_lines
 from validation.layouts import LAYOUTS
@@ -32,14 +34,19 @@ def read_folder(
     without_key: bool = False,
     without_documents: bool = False,
     extras: Iterable[tuple[Path, Kind]] = (),
+    queries: Mapping[str, Query] | None = None,
+    load_documents: LoadDocuments = lambda docids: {},
     progress: Callable[[float, str], None] = lambda share, file: None,
 ) -> Contents:
     """Read everything at `path`. Bad input never raises: it goes into the report.
 
     `year` is the layout that the evaluation already has. `progress` is told the share done and the file now being read.
     `extras` are files from elsewhere, of a known kind. A knowledge base is found, but not read.
+    Runs that come as tables are matched to the `queries` that the evaluation already has, and their quotes are also
+    looked for in the documents that `load_documents` returns for some ids.
     """
     optional = {Kind.KEY: without_key, Kind.LINKS: without_key, Kind.DOCUMENTS: without_documents}
+    optional[Kind.DOCUMENT_TABLE] = without_documents
     collector = _Collector({kind for kind, off in optional.items() if off}, find_base(path))
     for source in read_sources(path, collector.report, wanted=collector.wants):
         progress(source.progress, source.name)
@@ -47,7 +54,7 @@ def read_folder(
     for extra, kind in extras:
         for source in read_sources(extra, collector.report, wanted=lambda name: True):
             collector.add(source, kind)
-    return collector.finish(path.name or str(path), year)
+    return collector.finish(path.name or str(path), year, queries or {}, load_documents)
 
 
 class _Collector:
@@ -66,7 +73,7 @@ class _Collector:
         self._keys: list[KeyFile] = []
         self._readers: dict[Kind, Callable[[str, str], None]] = {
             Kind.QUERIES: self._add_queries,
-            Kind.DOCUMENTS: self._add_documents,
+            Kind.DOCUMENTS: lambda text, file: self._add_documents(read_documents(text, file, self.report), file),
             Kind.RUN: lambda text, file: self._runs.append(read_run(split_lines(text), file, self.report)),
             Kind.KEY: lambda text, file: self._keys.append(read_key(split_lines(text), file, self.report)),
             Kind.PAIRS: self._add_pairs,
@@ -74,6 +81,12 @@ class _Collector:
             Kind.MENTIONS: self._links.add_mentions,
             Kind.LINKS: self._links.add_gold,
             Kind.LINK_RUN: self._links.add_run,
+        }
+        self._own_runs = OwnRuns(self._contents)
+        self._table_readers: dict[Kind, Callable[[bytes, str], None]] = {
+            Kind.RUN_TABLE: self._own_runs.add,
+            Kind.SLOTS: self._add_slots,
+            Kind.DOCUMENT_TABLE: lambda data, f: self._add_documents(read_document_table(data, f, self.report), f),
         }
 
     def wants(self, name: str) -> bool:
@@ -86,9 +99,14 @@ class _Collector:
 
     def add(self, source: Source, given: Kind | None = None) -> None:
         try:
-            kind = given or recognise_name(source.name) or recognise_content(source.name, source.data)
+            declared = recognise_name(source.name)
+            kind = given or recognise_own(source.name, source.data, declared) or declared
+            kind = kind or recognise_content(source.name, source.data)
             if kind is Kind.UNRELATED:
                 self._unrelated.append(source.name)
+            elif kind in self._table_readers and kind not in self._unwanted:
+                self._first_files.setdefault(kind, source.name)
+                self._table_readers[kind](source.data, source.name)
             elif given or kind not in self._unwanted:
                 text = decode(source.data)
                 kind = settle_task(kind, text)
@@ -97,10 +115,13 @@ class _Collector:
         except BadInputError as error:
             self.report.error(source.name, error.line, error.message, error.remedy)
 
-    def finish(self, name: str, year: int | None) -> Contents:
+    def finish(self, name: str, year: int | None, queries: Mapping[str, Query], load: LoadDocuments) -> Contents:
         contents = self._contents
         contents.year = _settle_year(year, self._runs, self._keys, self.report)
         contents.queries = list(self._queries.values())
+        if self._own_runs:
+            contents.year = contents.year or max(LAYOUTS)
+            self._runs += self._own_runs.finish(LAYOUTS[contents.year], queries, load)
         contents.pairs = list(self._pairs) or None
         contents.pair_origins = list(self._pairs.values())
         contents.key_files = [key.file for key in self._keys]
@@ -140,8 +161,16 @@ class _Collector:
             elif self._queries[query.id] != query:
                 self.report.error(file, line, f"Two different queries have the id {query.id}.", "Keep one query.")
 
-    def _add_documents(self, text: str, file: str) -> None:
-        for line, (docid, document) in read_documents(text, file, self.report):
+    def _add_slots(self, data: bytes, file: str) -> None:
+        defined = {slot.name: slot for slot in self._contents.slots}
+        for slot in read_slots(file, data, self.report):
+            if defined.setdefault(slot.name, slot) != slot:
+                message = f"Another file defines the slot {quote(slot.name)} differently."
+                self.report.error(file, None, message, "Keep one definition.")
+        self._contents.slots = list(defined.values())
+
+    def _add_documents(self, documents: Iterable[tuple[int, Document]], file: str) -> None:
+        for line, (docid, document) in documents:
             if self._contents.documents.setdefault(docid, document) != document:
                 message = f"Two different documents have the id {quote(docid)}."
                 self.report.error(file, line, message, "Keep the one that the runs' offsets refer to.")
@@ -178,7 +207,7 @@ def _name_runs(runs: list[RunFile], contents: Contents) -> None:
         name = run.run_id if run.run_id and claims[run.run_id] == 1 else run.stem
         if run.run_id and name != run.run_id:
             message = f"Another file has the run id {quote(run.run_id)} too, so this run is named {quote(name)}."
-            contents.report.warn(run.file, None, message, "Give each run its own id in column 3.")
+            contents.report.warn(run.file, None, message, "Give each run its own id, in column 3 or the run column.")
         if max(len(name), *(len(line.candidate) for line in run.lines), 0) > limits.ID_LENGTH:
             message = f"The run's name, or an id in column 3, has over {limits.ID_LENGTH} characters."
             contents.report.error(run.file, None, message, "Shorten it.")

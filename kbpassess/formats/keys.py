@@ -11,6 +11,8 @@ from kbpassess.formats.provenance import build_response_2014, check_response, fi
 from kbpassess.formats.tables import (
     ANY,
     ID,
+    OWN_PAIR,
+    OWN_SLOT,
     PAIR,
     SLOT,
     Table,
@@ -51,7 +53,12 @@ _UNJUDGED = "0"
 
 
 def _build_table(year: int) -> Table:
-    patterns = {"query": ID, "slot": SLOT, "pair": PAIR, "verdict": "|".join([*_VERDICTS[year], _UNJUDGED])}
+    patterns = {
+        "query": ID,
+        "slot": f"{SLOT}|{OWN_SLOT}",
+        "pair": f"{PAIR}|{OWN_PAIR}",
+        "verdict": "|".join([*_VERDICTS[year], _UNJUDGED]),
+    }
     return Table(f"a {year} key", tuple(patterns.get(name, ANY) for name in COLUMNS[year]), spaced=year == 2011)
 
 

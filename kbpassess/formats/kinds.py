@@ -14,6 +14,9 @@ class Kind(StrEnum):
     QUERIES = "queries"
     DOCUMENTS = "documents"
     RUN = "run"
+    RUN_TABLE = "run table"
+    DOCUMENT_TABLE = "document table"
+    SLOTS = "slots"
     KEY = "key"
     PAIRS = "pairs"
     KNOWN = "known"
@@ -24,7 +27,7 @@ class Kind(StrEnum):
     UNRELATED = "unrelated"
 
 
-SLOT_FILLING = frozenset({Kind.QUERIES, Kind.RUN, Kind.KEY, Kind.PAIRS, Kind.KNOWN})
+SLOT_FILLING = frozenset({Kind.QUERIES, Kind.RUN, Kind.RUN_TABLE, Kind.SLOTS, Kind.KEY, Kind.PAIRS, Kind.KNOWN})
 LINKING = frozenset({Kind.MENTIONS, Kind.LINKS, Kind.LINK_RUN})
 
 
@@ -38,13 +41,14 @@ _FILES = {
     "slots.txt": Kind.PAIRS,
     "known.tsv": Kind.KNOWN,  # By name alone: its rows look like those of a run that was cut short.
 }
+_TEXT_FILE = re.compile(r"(?:^|/)(?:documents|texts|corpus|articles|sources)(?:\.zip|\.tgz)?/(?:.*/)?[^/]+\.txt$")
 _PROSE = re.compile(r"(?:readme|licen[cs]e|copying|changelog).*|.*\.md")
 # LDC's SF901:per:age, also after a file system or a browser has replaced or dropped the colons.
 _KEY_FILE = re.compile(r"\d[\W_]?(?:per|org|gpe)", re.IGNORECASE)
 _GOLD_FILE = re.compile(r"gold|truth|(?<![a-z])(?:key|links|answers)(?![a-z])")
 _DATA_SUFFIXES = frozenset({"", ".csv", ".jsonl", ".out", ".run", ".sgm", ".tab", ".tsv", ".txt", ".xml"})
 _UNREAD_SUFFIXES = {
-    **dict.fromkeys((".ods", ".xls", ".xlsx"), ("a spreadsheet", "Save it as text with a TAB between columns.")),
+    **dict.fromkeys((".ods", ".xls"), ("a spreadsheet of a type that is not read", "Save it as xlsx or CSV.")),
     **dict.fromkeys(
         (".7z", ".bz2", ".gz", ".rar", ".tar", ".tgz", ".xz", ".zip", ".zst"),
         ("a damaged archive, or one of another type", "Pack the files again as an ordinary zip or tgz."),
@@ -87,6 +91,13 @@ def settle_task(kind: Kind, text: str) -> Kind:
     return kind
 
 
+def has_tac_rows(text: str, kind: Kind | None = None) -> bool:
+    """Whether some of the first lines fit one of TAC's layouts, of any kind or of the one given."""
+    lines = [] if text.lstrip().startswith("{") else split_lines(text[:_SAMPLE_LENGTH])[:SAMPLE_LINES]
+    found = _recognise_table(lines)
+    return found is kind if kind else bool(found) or link_rows.shows_links(lines)
+
+
 def recognise_markup(sample: str) -> Kind | None:
     return next((kind for kind, sign in _MARKUP if sign.search(sample)), None)
 
@@ -109,7 +120,9 @@ def recognise_content(name: str, data: bytes) -> Kind:
             return Kind.KEY
         if suffix in _DATA_SUFFIXES:
             raise BadInputError("The file is empty.", "Copy it again, or leave it out.")
-    return _recognise_text(path.name, sample)
+    kind = _recognise_text(path.name, sample)
+    # These folders' names are too common to decide over the content, as docs/ does.
+    return Kind.DOCUMENTS if kind is Kind.UNRELATED and sample.strip() and _TEXT_FILE.search(str(path)) else kind
 
 
 def _recognise_text(file: str, sample: str) -> Kind:

@@ -10,6 +10,9 @@ FILES = 200_000
 NESTING = 6  # Layers of zip, tar and gzip around a file. A tgz is two.
 LINES = 5_000_000
 ENTRY_LENGTH = 64 * MEGABYTE  # One entry of a knowledge base. The base as a whole is streamed, and has no limit.
+WORKBOOK_BYTES = 128 * MEGABYTE  # Unpacked.
+CELLS = 5_000_000  # In one sheet.
+COLUMNS = 1_000  # Keys of JSON Lines.
 ID_LENGTH = 200
 FIELD_LENGTH = 10_000
 

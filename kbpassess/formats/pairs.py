@@ -6,6 +6,7 @@ from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.tables import (
     ANY,
     ID,
+    OWN_PAIR,
     PAIR,
     SLOT,
     Table,
@@ -19,13 +20,14 @@ from kbpassess.formats.text import Line
 from validation.records import Pair
 
 PAIRS = Table("a list of pairs", (PAIR,))
+_OWN_PAIRS = Table("a list of pairs", (OWN_PAIR,))
 KNOWN = Table("a list of known fillers", (ID, SLOT, ANY))
 
 
 def read_pairs(lines: list[Line], file: str, report: Report) -> list[tuple[int, Pair]]:
     if not lines:
         raise BadInputError("The list of pairs is empty, so nothing would be scored.", "Fill it in, or remove it.")
-    return list(parse_lines(drop_heading(lines, [PAIRS], file, report), _parse_pair, file, report))
+    return list(parse_lines(drop_heading(lines, [PAIRS, _OWN_PAIRS], file, report), _parse_pair, file, report))
 
 
 def write_pairs(pairs: Iterable[Pair]) -> Iterator[str]:

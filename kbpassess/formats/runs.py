@@ -54,7 +54,7 @@ _WRITERS: dict[int, Callable[[Response], tuple[str, ...]]] = {
 
 _NIL = re.compile(r"\s*\S+\s+\S+\s+\S+\s+NIL(?:\s|$)", re.IGNORECASE)
 _CANDIDATE_ID = re.compile(r"SFV\w*_\d+_\d+_\d+")
-_EXTENSIONS = re.compile(r"(?:\.(?:tsv|tab|txt|csv|out|run|gz))+$", re.IGNORECASE)
+_EXTENSIONS = re.compile(r"(?:\.(?:tsv|tab|txt|csv|jsonl|xlsx|out|run|gz))+$", re.IGNORECASE)
 _WIDTHS = "A run has 5 columns (2010, 2011), 10 (2012), 9 (2013) or 7 (2014), in TAC's order."
 
 
@@ -141,10 +141,10 @@ def _parse_line(
         raise BadInputError(f"{quote(fields[1])} in column 2 is not a slot name.", "Correct or remove the line.")
     response = _READERS[year](clean_pair(fields[0], fields[1]), fields[3:])
     check_response(response, year, file, number, report)
-    return fields[2], response, None if table.spaced else _parse_confidence(fields[-1], file, number, report)
+    return fields[2], response, None if table.spaced else parse_confidence(fields[-1], file, number, report)
 
 
-def _parse_confidence(field: str, file: str, number: int, report: Report) -> float | None:
+def parse_confidence(field: str, file: str, number: int, report: Report) -> float | None:
     """No scorer reads the confidence, so a bad one is no reason to refuse the run."""
     if not field:
         return None

@@ -19,6 +19,11 @@ def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> s
     return "\ufeff" + file.getvalue()
 
 
+def restore_text(text: str) -> str:
+    """Drop the apostrophe that `write_csv` put in front."""
+    return text[1:] if text.startswith("'") and _defuse(text[1:]) == text else text
+
+
 def _defuse(value: object) -> object:
     if isinstance(value, str) and (value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))):
         return f"'{value}"

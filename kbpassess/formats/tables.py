@@ -20,6 +20,9 @@ ANY = r"[^\t]*"
 ID = r"[^\s\",;]+"
 SLOT = r"\w+:[^\s\";]+"
 PAIR = rf"[^\s\",;:]+ ?: ?{SLOT}"
+# An evaluation's own slots need no prefix. Without the lookahead, a run's `per:age` would pass for such a pair.
+OWN_SLOT = r"[^\s\",;:]+"
+OWN_PAIR = rf"(?!(?:per|org|gpe):){OWN_SLOT}:[^\s\",;]+"
 
 SAMPLE_LINES = 50
 _HEADING_LINES = 10

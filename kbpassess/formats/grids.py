@@ -1,0 +1,195 @@
+"""Tables with a header, as people save them: CSV, TSV, JSON Lines and xlsx."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import Literal
+
+from kbpassess.formats import limits
+from kbpassess.formats.problems import BadInputError, Report, quote
+from kbpassess.formats.text import decode, split_lines
+from kbpassess.formats.workbooks import Cells, read_workbook
+
+Record = dict[str, object]
+"""A row's values by field."""
+
+_SEPARATORS = "\t,;"
+_HEADER_ROWS = 12
+_SAMPLE_LENGTH = 20_000
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+csv.field_size_limit(limits.FILE_BYTES)  # A cell may hold a whole document.
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names that each field's column may have.
+
+    Names after a `|` could mean other things, so they count only where no column has one of those before it.
+    """
+
+    names: Mapping[str, str]
+    needed: tuple[str, ...]
+
+    def find(self, header: Sequence[object], *, surely: bool = False) -> dict[str, list[int]]:
+        """Return the columns that each field could be in."""
+        folded = [_fold_name(cell) for cell in header]
+        found: dict[str, list[int]] = {}
+        for field, tiers in self._tiers.items():
+            for tier in tiers[:1] if surely else tiers:
+                if places := [place for place, name in enumerate(folded) if name in tier]:
+                    found.setdefault(field, places)
+        return found
+
+    def count_needed(self, header: Sequence[object]) -> int:
+        return len(self.find(header).keys() & self.needed)
+
+    def match(self, header: Sequence[object], line: int | None) -> dict[str, int]:
+        found = self.find(header)
+        listed = f"The columns are {', '.join(quote(str(cell)) for cell in header[:30] if cell) or 'unnamed'}."
+        for field, names in self.names.items():
+            usual = ", ".join(names.replace("|", "").split())
+            if field in self.needed and field not in found:
+                raise BadInputError(f"No column holds the {field}. {listed}", f"Name one of them: {usual}.", line)
+            if len(found.get(field, ())) > 1:
+                rivals = " and ".join(quote(str(header[place])) for place in found[field])
+                remedy = f"Rename or remove all but one. These names are taken for it: {usual}."
+                raise BadInputError(f"{rivals} could each hold the {field}. {listed}", remedy, line)
+        return {field: places[0] for field, places in found.items()}
+
+    @cached_property
+    def _tiers(self) -> dict[str, list[set[str]]]:
+        return {
+            field: [set(map(_fold_name, tier.split())) for tier in names.split("|")]
+            for field, names in self.names.items()
+        }
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One table, whose `rows` can be gone through once. `line` is the header's, and `sheet` is empty outside xlsx."""
+
+    header: Sequence[object]
+    line: int | None
+    rows: Iterator[Cells]
+    sheet: str = ""
+
+    def read(self, columns: Columns, file: str, report: Report) -> Iterator[tuple[int, Record]]:
+        places = columns.match(self.header, self.line)
+        for number, cells in self.rows:
+            if not self.sheet and _is_filled(cells[len(self.header) :]):
+                message = f"The row has {len(cells):,} columns, but the header has {len(self.header):,}."
+                report.error(file, number, message, "Put quotation marks around a value that holds the separator.")
+            elif cells != self.header:  # Joining files repeats their header.
+                yield number, {field: cells[place] for field, place in places.items() if place < len(cells)}
+
+
+def is_workbook(name: str) -> bool:
+    return name.lower().removesuffix(".gz").endswith(".xlsx")
+
+
+def open_grids(name: str, data: bytes, columns: Columns) -> list[Grid]:
+    """Return a file's table, or one for each sheet with content. The header is the row that fits `columns` best."""
+    if is_workbook(name):
+        return [_cut_header(rows, columns, sheet) for sheet, rows in read_workbook(data).items() if rows]
+    text = decode(data)
+    if text.lstrip().startswith("{"):
+        return [_open_json(text)]
+    separator = max(_SEPARATORS, key=lambda separator: _rate(_sample_header(text, separator, columns), columns))
+    return [_cut_header(_split_cells(text, separator), columns)]
+
+
+def peek_header(text: str, columns: Columns) -> Sequence[object]:
+    """Return the likeliest header of a text that may be no table at all."""
+    if text.lstrip().startswith("{"):
+        with suppress(ValueError, RecursionError):
+            return list(json.JSONDecoder().raw_decode(text.lstrip())[0])
+        return []
+    headers = (_sample_header(text, separator, columns) for separator in _SEPARATORS)
+    return max(headers, key=lambda header: _rate(header, columns))
+
+
+def spell(value: object, field: str) -> str:
+    """Return a value as text, with every character that it has."""
+    if isinstance(value, BadInputError):
+        raise value
+    if isinstance(value, dict | list):
+        raise BadInputError(f"The {field} is a list or an object.", "Give one text or number.")
+    text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if _UNSTORABLE.search(text):
+        raise BadInputError(f"The {field} holds a NUL or half of a surrogate pair.", "Put a space in its place.")
+    return text
+
+
+def spell_line(value: object, field: str) -> str:
+    """Keys are lines of TAB-separated fields, so a value that goes into one can hold neither."""
+    return re.sub(r"[\0- ]+", " ", spell(value, field)).strip()
+
+
+def _fold_name(name: object) -> str:
+    return re.sub(r"[\W_]+", "", str(name)[: limits.ID_LENGTH].casefold())
+
+
+def _is_filled(cells: Sequence[object]) -> bool:
+    return any(cell is not None and str(cell).strip() for cell in cells)
+
+
+def _rate(header: Sequence[object], columns: Columns) -> tuple[int, int]:
+    """Where no name is known, the widest row makes the most helpful message."""
+    needed = columns.count_needed(header)
+    return needed, len(columns.find(header)) if needed else sum(map(bool, header))
+
+
+def _sample_header(text: str, separator: str, columns: Columns) -> Sequence[object]:
+    rows = csv.reader(io.StringIO(text[:_SAMPLE_LENGTH], newline=""), delimiter=separator, skipinitialspace=True)
+    return max(islice(filter(_is_filled, rows), _HEADER_ROWS), key=lambda row: _rate(row, columns), default=[])
+
+
+def _cut_header(rows: list[Cells], columns: Columns, sheet: str = "") -> Grid:
+    if not rows:
+        raise BadInputError("The file is empty.", "Copy it again, or leave it out.")
+    index = max(range(min(len(rows), _HEADER_ROWS)), key=lambda index: _rate(rows[index][1], columns))
+    return Grid(rows[index][1], rows[index][0], islice(rows, index + 1, None), sheet)
+
+
+def _split_cells(text: str, separator: str, *, quoted: bool = True) -> list[Cells]:
+    quoting: Literal[0, 3] = csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, quoting=quoting, strict=True)
+    rows: list[Cells] = []
+    number = 1
+    try:
+        for cells in reader:
+            if number > limits.LINES:
+                raise BadInputError(f"The file has over {limits.LINES:,} lines.", "Split it into smaller files.")
+            if _is_filled(cells):
+                rows.append((number, cells))
+            number = reader.line_num + 1
+    except csv.Error as error:
+        if quoted and separator == "\t":  # Programs that join values with TABs leave quotation marks as they are.
+            return _split_cells(text, separator, quoted=False)
+        message = "A quotation mark in this row is never closed, or text follows the closing one."
+        raise BadInputError(message, "Double each quotation mark inside a quoted value.", number) from error
+    return rows
+
+
+def _open_json(text: str) -> Grid:
+    records = []
+    for number, line in split_lines(text):
+        try:
+            # Numbers stay as they were written: 1.10 may be a version.
+            record = json.loads(line, parse_float=str, parse_int=str, parse_constant=lambda name: None)
+        except (ValueError, RecursionError):
+            record = None
+        if not isinstance(record, dict):
+            raise BadInputError("The line is not a JSON object.", "Write one whole object on each line.", number)
+        records.append((number, record))
+    header = list(dict.fromkeys(name for _, record in records for name in record))
+    if len(header) > limits.COLUMNS:
+        raise BadInputError(f"The objects have over {limits.COLUMNS:,} different keys.", "Give each the same keys.")
+    return Grid(header, None, ((number, [record.get(name) for name in header]) for number, record in records))

@@ -1,0 +1,150 @@
+"""Recognises people's own tables among an upload's files, and makes ordinary runs and queries of them."""
+
+import hashlib
+import re
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import PurePosixPath
+
+from kbpassess.formats import documents, run_tables
+from kbpassess.formats.citations import cite_answer, list_document_ids, warn_of_quote
+from kbpassess.formats.contents import Contents
+from kbpassess.formats.grids import is_workbook, open_grids, peek_header
+from kbpassess.formats.kinds import Kind, has_tac_rows
+from kbpassess.formats.problems import BadInputError, Origin, quote
+from kbpassess.formats.run_tables import Answer
+from kbpassess.formats.runs import RunFile, strip_extensions
+from kbpassess.formats.text import decode
+from linking.names import fold
+from validation.layouts import Layout
+from validation.quotes import is_quote_lost
+from validation.records import Query, RunLine
+from validation.slots import find_entity_type
+
+LoadDocuments = Callable[[set[str]], Mapping[str, str]]
+
+_SLOTS_FILE = re.compile(r"slots\.(?:csv|tsv|jsonl|xlsx)")
+_DOCUMENTS_FILE = re.compile(r"doc(?:ument)?s\.(?:csv|tsv|xlsx)")
+
+
+def recognise_own(name: str, data: bytes, declared: Kind | None) -> Kind | None:
+    """Return the kind of a table with a header, or None for any other file. TAC's files may have a heading too."""
+    file = PurePosixPath(name.lower().removesuffix(".gz"))
+    if declared is Kind.DOCUMENTS or (declared is None and _DOCUMENTS_FILE.fullmatch(file.name)):
+        is_table = file.suffix in (".csv", ".tsv", ".xlsx")
+        return Kind.DOCUMENT_TABLE if is_table else None
+    if declared not in (None, Kind.RUN):
+        return None
+    is_slots = declared is None and _SLOTS_FILE.fullmatch(file.name)
+    if is_workbook(name):
+        return Kind.SLOTS if is_slots else Kind.RUN_TABLE
+    try:
+        text = decode(data)
+    except BadInputError:
+        return Kind.SLOTS if is_slots else None
+    if is_slots:
+        return None if has_tac_rows(text, Kind.PAIRS) else Kind.SLOTS
+    return _recognise_header(text, file.suffix, is_run=declared is Kind.RUN)
+
+
+def _recognise_header(text: str, suffix: str, *, is_run: bool) -> Kind | None:
+    columns = run_tables.COLUMNS
+    header = peek_header(text, columns)
+    needed = columns.count_needed(header)
+    if needed == len(columns.needed) and "entity" in columns.find(header, surely=True):
+        return Kind.RUN_TABLE
+    if not is_run and needed < 3 and documents.COLUMNS.count_needed(peek_header(text, documents.COLUMNS)) == 2:
+        is_table = suffix in (".csv", ".tsv")
+        return Kind.DOCUMENT_TABLE if is_table else None
+    is_meant = is_run and (suffix == ".jsonl" or (suffix == ".csv" and len(columns.find(header)) > 0))
+    return Kind.RUN_TABLE if (needed >= 2 or is_meant) and not has_tac_rows(text) else None
+
+
+def derive_query_id(name: str) -> str:
+    """The same for every spelling that folds alike, so that later uploads agree."""
+    folded = fold(name)
+    words = "_".join(re.findall(r"[^\W_]+", folded))[:40]
+    return f"{words or 'entity'}_{hashlib.sha256(folded.encode()).hexdigest()[:8]}"
+
+
+class OwnRuns:
+    """Holds the rows of run tables until the layout, the queries and the documents are known."""
+
+    def __init__(self, contents: Contents) -> None:
+        self._contents = contents
+        self._answers: defaultdict[tuple[str, str], list[Answer]] = defaultdict(list)
+        self._queries: dict[str, Query] = {}
+        self._ids: defaultdict[str, list[str]] = defaultdict(list)
+        self._derived: dict[str, Origin] = {}
+
+    def __bool__(self) -> bool:
+        return bool(self._answers)
+
+    def add(self, data: bytes, file: str) -> None:
+        columns, report = run_tables.COLUMNS, self._contents.report
+        grids = open_grids(file, data, columns)
+        chosen = [grid for grid in grids if columns.count_needed(grid.header) >= 2] or grids[:1]
+        for grid in grids:
+            if grid not in chosen:
+                message = f"The sheet {quote(grid.sheet)} was passed over."
+                report.note(file, None, message, "A run's sheet has columns for entity, slot and filler.")
+        is_empty = True
+        for grid in chosen:
+            run = grid.sheet if len(chosen) > 1 else strip_extensions(PurePosixPath(file).name)
+            for answer in run_tables.read_answers(grid, file, report, run=run):
+                self._answers[file, answer.run].append(answer)
+                is_empty = False
+        if is_empty and not report.failed:
+            raise BadInputError("The table has no rows under its header.", "Remove the file, or fill it in.")
+
+    def finish(self, layout: Layout, queries: Mapping[str, Query], load_documents: LoadDocuments) -> list[RunFile]:
+        """Return the runs, and add the queries that they need to the contents."""
+        contents = self._contents
+        self._queries = {**queries, **{query.id: query for query in contents.queries}}
+        for query in self._queries.values():
+            self._ids[fold(query.name)].append(query.id)
+        answers = [answer for answers in self._answers.values() for answer in answers]
+        cited = {docid for answer in answers if answer.document for docid in list_document_ids(answer.document)}
+        texts = {**load_documents(cited - contents.documents.keys()), **contents.documents}
+        runs = [self._build_run(file, name, layout, texts) for file, name in self._answers]
+        contents.queries += [self._queries[query] for query in self._derived]
+        contents.query_origins += self._derived.values()
+        contents.table_slots = list(dict.fromkeys(answer.slot for answer in answers))
+        contents.table_runs = len(runs)
+        return runs
+
+    def _build_run(self, file: str, name: str, layout: Layout, texts: Mapping[str, str]) -> RunFile:
+        run, report = RunFile(file, layout.year, name, [], []), self._contents.report
+        for answer in self._answers[file, name]:
+            try:
+                query = self._find_query(answer, Origin(file, answer.line))
+                if not answer.filler:
+                    continue
+                response = cite_answer(answer, query, layout, texts)
+            except BadInputError as error:
+                report.error(file, answer.line, error.message, error.remedy)
+                continue
+            if answer.quote and (not answer.document or is_quote_lost(response, texts)):
+                warn_of_quote(answer, response.docid, texts, file, report)
+            elif answer.quote or answer.offsets:
+                self._contents.unlocated[response] = cite_answer(answer, query, layout, {})
+            run.lines.append(RunLine(response, answer.confidence))
+            run.numbers.append(answer.line)
+        return run
+
+    def _find_query(self, answer: Answer, origin: Origin) -> str:
+        ids = [answer.entity] if answer.entity in self._queries else self._ids[fold(answer.entity)]
+        if len(ids) > 1:
+            message = f"The queries {' and '.join(ids[:3])} are all named {quote(answer.entity)}."
+            raise BadInputError(message, "Give the query's id in place of its name.")
+        if not ids:
+            ids.append(derive_query_id(answer.entity))
+            self._queries[ids[0]] = Query(ids[0], answer.entity, "")
+            self._derived[ids[0]] = origin
+        query = self._queries[ids[0]]
+        # TAC's slots are asked only of queries of their type.
+        if not query.entity_type and (entity_type := find_entity_type(answer.slot)):
+            self._queries[query.id] = replace(query, entity_type=entity_type)
+            self._derived.setdefault(query.id, origin)
+        return query.id
