@@ -129,7 +129,7 @@ def spell(value: object, field: str) -> str:
 
 def spell_line(value: object, field: str) -> str:
     """Keys are lines of TAB-separated fields, so a value that goes into one can hold neither."""
-    return re.sub(r"[\0- ]+", " ", spell(value, field)).strip()
+    return re.sub(r"[\0- \s]+", " ", spell(value, field)).strip()
 
 
 def _fold_name(name: object) -> str:

@@ -62,8 +62,9 @@ def _build_table(year: int) -> Table:
     return Table(f"a {year} key", tuple(patterns.get(name, ANY) for name in COLUMNS[year]), spaced=year == 2011)
 
 
-# Narrowest first, because empty fields at the end of a line let it fit wider layouts too.
-TABLES = {year: _build_table(year) for year in sorted(COLUMNS, key=lambda year: len(COLUMNS[year]))}
+# Narrowest first, because empty fields at the end of a line let it fit wider layouts too. But 2014 goes before 2011,
+# which splits on spaces and would take the filler "Apollo 1" for a document and a verdict.
+TABLES = {year: _build_table(year) for year in (2014, 2011, 2012, 2010, 2013)}
 
 _CLASS = re.compile(r"\d{1,9}", re.ASCII)
 _FIRST_SCORER_CLASS = 1_000_000

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -63,9 +64,13 @@ def _recognise_header(text: str, suffix: str, *, is_run: bool) -> Kind | None:
 
 def derive_query_id(name: str) -> str:
     """The same for every spelling that folds alike, so that later uploads agree."""
-    folded = fold(name)
+    folded = _fold_entity(name)
     words = "_".join(re.findall(r"[^\W_]+", folded))[:40]
     return f"{words or 'entity'}_{hashlib.sha256(folded.encode()).hexdigest()[:8]}"
+
+
+def _fold_entity(name: str) -> str:
+    return fold(unicodedata.normalize("NFKC", name))
 
 
 class OwnRuns:
@@ -103,7 +108,7 @@ class OwnRuns:
         contents = self._contents
         self._queries = {**queries, **{query.id: query for query in contents.queries}}
         for query in self._queries.values():
-            self._ids[fold(query.name)].append(query.id)
+            self._ids[_fold_entity(query.name)].append(query.id)
         answers = [answer for answers in self._answers.values() for answer in answers]
         cited = {docid for answer in answers if answer.document for docid in list_document_ids(answer.document)}
         texts = {**load_documents(cited - contents.documents.keys()), **contents.documents}
@@ -131,10 +136,12 @@ class OwnRuns:
                 self._contents.unlocated[response] = cite_answer(answer, query, layout, {})
             run.lines.append(RunLine(response, answer.confidence))
             run.numbers.append(answer.line)
+        if not run.lines and not report.failed:
+            report.warn(file, None, f"The run {quote(name)} has no answers.", "Check that its fillers are filled in.")
         return run
 
     def _find_query(self, answer: Answer, origin: Origin) -> str:
-        ids = [answer.entity] if answer.entity in self._queries else self._ids[fold(answer.entity)]
+        ids = [answer.entity] if answer.entity in self._queries else self._ids[_fold_entity(answer.entity)]
         if len(ids) > 1:
             message = f"The queries {' and '.join(ids[:3])} are all named {quote(answer.entity)}."
             raise BadInputError(message, "Give the query's id in place of its name.")

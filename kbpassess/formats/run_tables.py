@@ -1,6 +1,7 @@
 """Runs as a table of entities, slots and fillers under a header."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -68,6 +69,7 @@ def _parse_answer(record: Record, run: str, file: str, number: int, report: Repo
         message = f"The row has no {'slot' if entity else 'entity'}."
         raise BadInputError(message, "Fill it in on every row, without merged cells, or remove the row.")
     limits.check_lengths(ids=(slot, document, cells["run"]), fields=(entity, cells["quote"]))
+    cells["confidence"] = unicodedata.normalize("NFKC", cells["confidence"])
     if percentage := _PERCENTAGE.fullmatch(cells["confidence"]):
         cells["confidence"] = f"{percentage[1]}e-2"
     confidence = parse_confidence(cells["confidence"], file, number, report)

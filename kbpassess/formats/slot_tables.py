@@ -28,7 +28,11 @@ _IS_SINGLE = {
 }
 _TYPES = {
     **{name: name for name in FILLER_TYPES},
-    "per": "person", "org": "organization", "organisation": "organization", "string": "text", "name": "any_name",
+    "per": "person",
+    "org": "organization",
+    "organisation": "organization",
+    "string": "text",
+    "name": "any_name",
     **dict.fromkeys(("place", "location", "gpe"), "organization_or_place"),
 }
 

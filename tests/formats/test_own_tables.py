@@ -87,6 +87,7 @@ def test_each_way_of_saving_gives_the_same_runs(read, name):
         ("a.csv", "entity,slot,filler\nA,b,c,d", "a.csv:2: error: The row has 4 columns"),
         ("a.csv", 'entity,slot,filler\nA,b,"c\nA,b,d', "a.csv:2: error: A quotation mark"),
         ("a.csv", "entity,slot,filler\n,b,c", "The row has no entity"),
+        ("a.csv", "entity,slot,filler\nA,b,", "has no answers"),
         ("a.csv", "entity,slot,filler\n", "no rows"),
         ("a.jsonl", '{"entity": "A", "slot": "b", "filler": "c"}\n{"ent', "a.jsonl:2: error: The line is not"),
         ("a.xlsx", save_workbook(a=[ROWS[0][:3], ["A", "b", "=1+1"]]), "C2 holds a formula"),
@@ -159,6 +160,12 @@ def test_tables_score_against_the_key_that_was_made_of_them(read, tmp_path, year
     collection = read_collection(tmp_path / "e", key_path=tmp_path / "k", without_documents=True)
     scores = [collection.build_scorer().score(line.response for line in run.lines) for run in collection.runs]
     assert [(score.right, score.answers, score.unjudged) for score in scores] == [(1, 3, 0), (2, 3, 0)]
+
+
+def test_a_key_without_documents_is_not_taken_for_one_of_2011(read):
+    (line,) = list_lines(read({"a.csv": "entity,slot,filler\nAda,flew,Apollo\u00a01"}))
+    key = read({"key.tsv": "".join(write_key([KeyRow(line.response, Verdict.CORRECT, 1)], 2014))}).key
+    assert [row.response for row in key] == [(derive_query_id("Ａｄａ"), "flew", "Apollo 1", "", "", "", "")]
 
 
 def test_slots_are_read_back_as_written(read):
