@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "kbpassess.work",
     "kbpassess.pool",
     "kbpassess.ranking",
+    "kbpassess.slots",
     "kbpassess.uploads",
     "kbpassess.audits",
     "kbpassess.replays",

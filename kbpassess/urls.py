@@ -8,6 +8,7 @@ _EVALUATION_APPS = [
     "desk",
     "assessment",
     "uploads",
+    "slots",
     "reports",
     "ranking",
     "audits",

@@ -5,7 +5,7 @@ from kbpassess.api import evaluations, tokens
 from kbpassess.api.reference import show_reference
 
 _SUBJECTS = ["evaluations", "people", "files", "jobs", "judging", "pool", "model", "mentions", "linker", "clusters"]
-_APPS = ["team", "quality", "dashboard", "releases", "leaderboard"]
+_APPS = ["slots", "team", "quality", "dashboard", "releases", "leaderboard"]
 _MODULES = [*(f"api.{subject}" for subject in _SUBJECTS), *(f"{app}.api" for app in _APPS)]
 
 urlpatterns = [

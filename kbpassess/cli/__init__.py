@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from kbpassess.cli.check_files import check_files
 from kbpassess.cli.cluster import cluster
 from kbpassess.cli.demo import demo
 from kbpassess.cli.link import link
@@ -32,6 +33,6 @@ class _Commands(click.Group):
 
 main = _Commands(
     help="Build answer keys for fact extractors.",
-    commands=[demo, serve, worker, import_, export, user, score, replay, validate, link, cluster, test],
+    commands=[demo, serve, worker, check_files, import_, export, user, score, replay, validate, link, cluster, test],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

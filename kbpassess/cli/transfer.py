@@ -26,6 +26,7 @@ def import_(name: str, folder: Path, without_key: bool) -> None:
     from kbpassess.evaluations.models import Evaluation
     from kbpassess.formats.problems import Problem
     from kbpassess.reports.summary import tally_pool
+    from kbpassess.slots.listing import list_awaiting
 
     existing = Evaluation.objects.filter(name=name).first()
     evaluation = existing or create_evaluation(name=name)
@@ -43,6 +44,8 @@ def import_(name: str, folder: Path, without_key: bool) -> None:
     else:
         tally = tally_pool(evaluation)
         click.echo(f"{name} has {count(tally.total, 'pooled response')}, {tally.unjudged:,} of them unjudged.")
+        if awaiting := list_awaiting(evaluation):
+            click.echo(f"Awaiting adoption under Manage → Slots: {', '.join(slot.name for slot in awaiting)}.")
 
 
 def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = False) -> "Upload":
@@ -55,6 +58,7 @@ def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = Fal
     upload = queue_import(evaluation, path, label=path.name, without_key=without_key)
     with show_progress() as watch:
         run_jobs_here(evaluation, watch=watch)
+        _adopt_first_slots(upload)
         run_jobs_here(evaluation, watch=watch)
         while find_working(evaluation):
             run_jobs_here(evaluation, watch=watch)
@@ -66,13 +70,26 @@ def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = Fal
     return evaluation.uploads.get(pk=upload.pk)
 
 
+def _adopt_first_slots(upload: "Upload") -> None:
+    """With no slots at all there is nothing to choose between, and nothing could be judged."""
+    from kbpassess.slots.editing import adopt_slots
+    from kbpassess.slots.listing import list_awaiting
+
+    upload.refresh_from_db(fields=["state", "changes"])
+    evaluation = upload.evaluation
+    if upload.state == upload.State.IMPORTED and not evaluation.slots.exists() and list_awaiting(evaluation):
+        upload.changes.append(f"Adopted {count(len(adopt_slots(evaluation)), 'slot')} from the runs.")
+        upload.save(update_fields=["changes"])
+
+
 @click.command()
 @click.argument("name")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
 def export(name: str, folder: Path) -> None:
     """Write the key of evaluation NAME into FOLDER.
 
-    That is key.tsv and slots.txt for slot filling, and links.tab, queries.xml and sources.tsv for linking.
+    That is key.tsv and slots.txt for slot filling, with slots.csv if the slots are not TAC's.
+    For linking it is links.tab, queries.xml and sources.tsv.
     """
     open_database()
     evaluation = find_evaluation(name)
@@ -80,14 +97,19 @@ def export(name: str, folder: Path) -> None:
 
 
 def _export_key(evaluation: "Evaluation", folder: Path) -> None:
+    from kbpassess.evaluations.material import load_slots
+    from kbpassess.formats.slot_tables import write_slots
     from kbpassess.reports.key import EXPORTS, list_scored_pairs
     from kbpassess.reports.summary import summarise_key
+    from validation.slots import scorer_slots
 
     if not list_scored_pairs(evaluation):
         raise Refusal(f"{evaluation.name} has no runs and no key yet, so there is nothing to export.")
     folder.mkdir(parents=True, exist_ok=True)
     for file, write in EXPORTS.items():
         replace_file(folder / file, write(evaluation))
+    if (slots := load_slots(evaluation)) != scorer_slots(evaluation.layout.year):
+        replace_file(folder / "slots.csv", [write_slots(slots.values())])  # Scoring must know which are single.
     summary = summarise_key(evaluation)
     click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / 'key.tsv'}, in the {evaluation.layout.year} layout.")
     click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers count them as wrong.")

@@ -40,11 +40,12 @@ def store_responses(evaluation: Evaluation, layout: Layout, responses: Sequence[
 def refresh_pool(evaluation: Evaluation) -> None:
     """Put in the queue exactly the responses that a current run gives to a pair that is asked."""
     asked, slots = set(load_asked_pairs(evaluation)), load_slots(evaluation)
+    is_open = not asked and not evaluation.queries.exists()  # Runs may come before anything says what is asked.
     kits = Kit.objects.filter(evaluation=evaluation).values_list("pk", "query", "slot", "active")
     changed = [
         (not active, pk)
         for pk, query, slot, active in kits
-        if active != (slot in slots and (not asked or (query, slot) in asked))
+        if active != (slot in slots and (is_open or (query, slot) in asked))
     ]
     update_rows(Task, ["active"], changed)
 

@@ -6,10 +6,12 @@ Each task has a `stage` function that does the writing and returns the function 
 
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 
 from django.conf import settings
 
 from kbpassess.errors import Refusal
+from kbpassess.evaluations import material
 from kbpassess.evaluations.creation import check_task
 from kbpassess.evaluations.models import Evaluation, TaskType
 from kbpassess.formats.contents import Contents
@@ -28,6 +30,8 @@ def import_upload(evaluation: Evaluation, progress: Progress, *, upload_id: int)
         settings.HOME / upload.path,
         year=evaluation.year,
         without_key=upload.without_key,
+        queries=material.load_queries(evaluation),
+        load_documents=partial(material.load_documents, evaluation),
         progress=lambda share, file: reading(share, f"Reading {file}"),
     )
     publish = None if contents.report.failed else _stage(upload, contents, scale_progress(progress, 0.25, 0.9))

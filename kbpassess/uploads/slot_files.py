@@ -9,15 +9,15 @@ from kbpassess.formats.checks import check_contents
 from kbpassess.formats.contents import Contents
 from kbpassess.jobs.runner import Progress, scale_progress
 from kbpassess.pool.runs import announce_pool_change
+from kbpassess.slots.expecting import expect_slots
 from kbpassess.uploads import documents, key, runs, task_setting
 from kbpassess.uploads.models import Upload
 from validation.evidence import list_cited_documents
 from validation.layouts import LAYOUTS
-from validation.slots import scorer_slots
 
 
 def is_slot_filling(contents: Contents) -> bool:
-    return bool(contents.queries or contents.runs or contents.key or contents.pairs or contents.known)
+    return bool(contents.queries or contents.runs or contents.key or contents.pairs or contents.known or contents.slots)
 
 
 def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[], list[str]]:
@@ -54,7 +54,7 @@ def _check(evaluation: Evaluation, contents: Contents) -> None:
     check_contents(
         contents,
         queries=material.load_queries(evaluation) | {query.id: query for query in contents.queries},
-        slots=material.load_slots(evaluation) or (scorer_slots(contents.year) if contents.year else {}),
+        slots=expect_slots(contents, material.load_slots(evaluation)),
         documents=stored | contents.documents,
         pairs=contents.pairs or material.load_listed_pairs(evaluation) or None,
     )

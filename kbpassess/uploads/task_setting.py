@@ -1,19 +1,21 @@
-"""Imports what sets the task: the year and its slots, the queries, the pairs to score and the known fillers."""
+"""Imports what sets the task: the year, the slots, the queries, the pairs to score and the known fillers."""
 
 from collections.abc import Iterator
 from dataclasses import asdict
 
 from kbpassess.evaluations import material
-from kbpassess.evaluations.models import Evaluation, KnownFiller, ListedPair, Query, Slot
+from kbpassess.evaluations.models import Evaluation, KnownFiller, ListedPair, Query
 from kbpassess.formats.contents import Contents
+from kbpassess.slots.editing import add_tac_slots, store_slots
+from kbpassess.slots.expecting import implies_tac_slots
 from kbpassess.wording import count
 from kbpassess.work.bulk import insert_rows
-from validation.slots import scorer_slots, tac_slots
 
 
 def publish(evaluation: Evaluation, contents: Contents) -> Iterator[str]:
     """Store these parts, and yield what changed."""
-    yield from _publish_year(evaluation, contents.year)
+    yield from _publish_year(evaluation, contents)
+    yield from _publish_slots(evaluation, contents)
     yield from _publish_queries(evaluation, contents)
     if contents.pairs and contents.pairs != material.load_listed_pairs(evaluation):
         evaluation.listed_pairs.all().delete()
@@ -25,17 +27,23 @@ def publish(evaluation: Evaluation, contents: Contents) -> Iterator[str]:
         yield f"Added {count(len(known), 'filler')} that the knowledge base already holds."
 
 
-def _publish_year(evaluation: Evaluation, year: int | None) -> Iterator[str]:
-    if year is None or year == evaluation.year:
+def _publish_year(evaluation: Evaluation, contents: Contents) -> Iterator[str]:
+    if contents.year is None or contents.year == evaluation.year:
         return
-    evaluation.year = year
+    evaluation.year = contents.year
     evaluation.save(update_fields=["year"])
-    asked = tac_slots(year)
-    slots = (
-        Slot(evaluation=evaluation, asked=name in asked, **asdict(slot)) for name, slot in scorer_slots(year).items()
-    )
-    Slot.objects.bulk_create(slots, ignore_conflicts=True)
-    yield f"Recognised the layout of TAC KBP {year}."
+    if implies_tac_slots(contents, material.load_slots(evaluation)):
+        add_tac_slots(evaluation, contents.year)
+    if contents.key_files or len(contents.runs) > contents.table_runs:
+        yield f"Recognised the layout of TAC KBP {contents.year}."
+
+
+def _publish_slots(evaluation: Evaluation, contents: Contents) -> Iterator[str]:
+    added, updated = store_slots(evaluation, contents.slots)
+    if added:
+        yield f"Added {count(added, 'slot')}."
+    if updated:
+        yield f"Changed {count(updated, 'slot')}. Every judgment is kept."
 
 
 def _publish_queries(evaluation: Evaluation, contents: Contents) -> Iterator[str]:

@@ -33,7 +33,7 @@ def name_shared_objects(evaluation, colleague):
 def slot_objects(evaluation, ids, kit, admin, colleague):
     admin.post("validation", strategy="live")
     finish_jobs(evaluation)
-    own = {"item": ids["Ivo Vesk"], "kit": kit, "file": "key.tsv"}
+    own = {"item": ids["Ivo Vesk"], "kit": kit, "file": "key.tsv", "slot": evaluation.slots.earliest("pk").pk}
     return name_shared_objects(evaluation, colleague) | own
 
 

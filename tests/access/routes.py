@@ -27,6 +27,9 @@ _ROWS = [
     ("kit board", MEMBER, SLOTS, "kit"),
     ("pool model choose-order train restore-weights progress change-audit replay validation", ADMIN, SLOTS),
     ("experiment-file", ADMIN, SLOTS, "result"),
+    ("slots add-slot adopt-slots load-preset slots-table", ADMIN, SLOTS),
+    ("api-slot-definitions api-awaiting-slots api-adopt-slots api-load-preset api-slots-table", ADMIN, SLOTS),
+    ("edit-slot delete-slot api-slot", ADMIN, SLOTS, "slot"),
     # Linking
     ("review link-history search-base names next-name search-clusters pairs", MEMBER, LINKS),
     ("review-item review-document review-alike", MEMBER, LINKS, "item"),

@@ -5,7 +5,8 @@ from tests import quill
 from tests.cast import Person
 
 QUERY_COUNTS = {
-    "overview": 13,
+    "overview": 14,
+    "slots": 7,
     "pool": 13,
     "kits": 11,
     "history": 7,

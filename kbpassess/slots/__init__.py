@@ -1,0 +1,1 @@
+"""The relations that an evaluation asks for, as data that its admins edit."""
