@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from linking.names import Range, find_mentions, find_phrase, is_normalised_date
 from validation.markup import find_sentences, read_range
-from validation.quotes import is_quote_lost, locate_quote, read_quote
+from validation.quotes import is_quote_lost, locate_quote
 from validation.records import Query, Response, Span
 
 FILLER, ENTITY, JUSTIFICATION = "filler", "entity", "justification"
@@ -52,7 +52,7 @@ def locate_evidence(response: Response, query: Query, documents: Mapping[str, st
     filler, note = _locate_filler(response, texts, near=(justification or entity)[:_MOST_ANCHORS])
     evidence.spans = {JUSTIFICATION: justification, ENTITY: entity, FILLER: filler}
 
-    if note:
+    if note and not (quoted and filler):
         evidence.notes.append(note)
     elif not justification and not is_lost:
         problem = "The justification's offsets fit no passage" if given else "The run gave no justification"
@@ -99,11 +99,9 @@ def widen(text: str, span: Range, margin: int) -> Range:
 
 
 def _explain_lost_quote(response: Response, *, has_document: bool) -> str:
-    words = f" The run quoted: “{quote}”" if (quote := read_quote(response)) else ""
+    words = f" The run quoted: “{response.quote}”"
     if not has_document:
         return f"The quoted evidence cannot be checked without its document: the citation may be invented.{words}"
-    if not words:
-        return "The quoted evidence was not found when the run was read: the citation may be invented."
     return f"The quoted evidence is not in the document: the citation may be invented.{words}"
 
 

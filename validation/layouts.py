@@ -34,7 +34,7 @@ class Layout:
         if self.year <= 2012:
             return response[:4]
         if self.year == 2013:
-            return response
+            return response[:7]
         return (*response[:3], _sort_spans(response.filler_offsets), _sort_spans(response.justification_offsets))
 
     def default_marks(self, response: Response, verdict: Verdict) -> dict[str, str]:

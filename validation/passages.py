@@ -13,6 +13,7 @@ from linking.names import Range, find_mentions, find_phrase, is_normalised_date
 from validation.features.votes import tabulate_teams
 from validation.markup import find_blocks, find_sentences
 from validation.pool import Pool
+from validation.quotes import find_quote
 from validation.records import Query, Response
 
 NAME, ALTERNATE_NAME, PRONOUN = "name", "alternate name", "pronoun"
@@ -105,7 +106,8 @@ class _Reader:
         if query.id not in self._mentions:
             self._mentions[query.id] = self._find_entity(query)
         mentions = self._mentions[query.id]
-        cited = self._read_offsets(response, response.justification_offsets)
+        quoted = find_quote(self._text, response.quote) if response.quote else None
+        cited = self._to_tokens([quoted]) if quoted else self._read_offsets(response, response.justification_offsets)
         filler = self._find_filler(response, near=cited or [span for span, _ in mentions])
         if filler is None:
             return None

@@ -1,7 +1,7 @@
-"""Evidence that a run quotes in words: finding it in a document, and keeping a quote that was not found.
+"""Evidence that a run quotes in words.
 
-Such a quote travels in the response, in two ways that no scorer minds. Its justification ends at 0 and starts at the
-quote's checksum, so different quotes are judged apart. Its words are in `entity_offsets`, which only 2013 uses.
+A quoted answer is identified by its quote's checksum, never by where the quote was found. It is therefore the same
+response whether its document comes before it, after it or never, and a key scores it without the documents.
 """
 
 import html
@@ -11,15 +11,10 @@ import zlib
 from array import array
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from urllib.parse import quote as escape
-from urllib.parse import unquote
 
 from linking.names import Range
-from validation.layouts import Layout
 from validation.records import Response, Span
 
-_PREFIX = "quote="
-_MARK = re.compile(r"(?:.+:)?1\d{8}[-:]0")
 _UNIT = re.compile(r"&#?\w{1,8};|\S")
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
 _IGNORED = "\"'`´‘’‚‛“”„‟«»‹›「」『』\u00ad\u200b\u200e\u200f\ufeff"
@@ -40,28 +35,17 @@ def find_quote(text: str, quote: str, *, near: int = 0) -> Range | None:
 
 
 def mark_quote(docid: str, quote: str) -> Span:
+    """Return the justification that stands for a quote in a key. It ends at 0, so it marks no text."""
     return Span(docid, 10**8 + zlib.crc32(_fold(quote)[0].encode()) % 10**8, 0)
 
 
-def attach_quote(response: Response, quote: str, layout: Layout) -> Response:
-    return response._replace(entity_offsets=_PREFIX + escape(quote)) if quote and layout.year != 2013 else response
-
-
-def read_quote(response: Response) -> str:
-    """Return the words of a quote that was not turned into offsets, or ""."""
-    return unquote(response.entity_offsets[len(_PREFIX) :]) if response.entity_offsets.startswith(_PREFIX) else ""
-
-
 def locate_quote(response: Response, documents: Mapping[str, str]) -> Span | None:
-    """Look again for a quote that was kept, since its document may have come after the run."""
-    quote = read_quote(response)
-    found = find_quote(documents.get(response.docid, ""), quote) if quote else None
+    found = find_quote(documents.get(response.docid, ""), response.quote) if response.quote else None
     return Span(response.docid, found[0], found[1] - 1) if found else None
 
 
 def is_quote_lost(response: Response, documents: Mapping[str, str]) -> bool:
-    has_quote = read_quote(response) or _MARK.fullmatch(response.justification_offsets)
-    return bool(has_quote) and not locate_quote(response, documents)
+    return bool(response.quote) and not locate_quote(response, documents)
 
 
 def _follow(folded: str, pieces: list[str], start: int) -> Range | None:

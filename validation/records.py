@@ -52,6 +52,8 @@ class Response(NamedTuple):
     Offsets stay text, trimmed and never repaired, because scorers match them as text: `80:87` in 2012,
     `80-87,90-95` in 2013, `D1:80-87` in 2014, and empty where the run or its year gives none.
     In 2014, `docid` is the document of the first filler span.
+
+    `quote` is evidence that a run gave in words. No key holds it.
     """
 
     query: str
@@ -61,6 +63,7 @@ class Response(NamedTuple):
     filler_offsets: str = ""
     entity_offsets: str = ""
     justification_offsets: str = ""
+    quote: str = ""
 
     @property
     def pair(self) -> Pair:

@@ -6,7 +6,7 @@ from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.run_tables import Answer
 from linking.names import Range, find_phrase, fold
 from validation.layouts import Layout
-from validation.quotes import attach_quote, find_quote, mark_quote
+from validation.quotes import mark_quote
 from validation.records import Response, Span
 
 _NO_DOCUMENT = "-"  # Before 2012 spaces separate a key's columns, so none can be empty.
@@ -24,22 +24,24 @@ def cite_answer(answer: Answer, query: str, layout: Layout, documents: Mapping[s
         message = f"The document id {quote(docid)} holds a comma, which keys use to separate citations."
         raise BadInputError(message, "Rename the document.")
     if not docid:
-        response = Response(query, answer.slot, answer.filler, _NO_DOCUMENT if layout.year < 2012 else "")
-        return attach_quote(response, answer.quote, layout)
+        return Response(
+            query, answer.slot, answer.filler, _NO_DOCUMENT if layout.year < 2012 else "", quote=answer.quote
+        )
 
-    filler, passage = _locate(answer, documents.get(docid, ""))
+    filler, passage = (None, None) if answer.quote else _locate(answer, documents.get(docid, ""))
     at, justification = (Span(docid, *((span[0], span[1] - 1) if span else (0, 0))) for span in (filler, passage))
-    is_lost = bool(answer.quote) and not passage
-    if is_lost:
+    if answer.quote:
         justification = mark_quote(docid, answer.quote)
     response = layout.cite(query, answer.slot, answer.filler, at=at, entity=None, justification=justification)
-    if not passage and not is_lost:
-        response = response._replace(justification_offsets="")
-    return attach_quote(response, answer.quote, layout) if is_lost or layout.year < 2012 else response
+    return (
+        response._replace(quote=answer.quote)
+        if passage or answer.quote
+        else response._replace(justification_offsets="")
+    )
 
 
 def warn_of_quote(answer: Answer, docid: str, documents: Mapping[str, str], file: str, report: Report) -> None:
-    """Tell of a quote that could not be turned into offsets."""
+    """Tell of a quote that could not be found."""
     if docid in documents:
         message = f"The quoted evidence {quote(answer.quote)} is not in the document {quote(docid)}."
         report.warn(file, answer.line, message, "The citation may be invented. Assessors are told so.")
@@ -57,8 +59,6 @@ def _locate(answer: Answer, text: str) -> tuple[Range | None, Range | None]:
         stop = next((stop for stop in (end, end + 1) if fold(text[start:stop]) == fold(answer.filler)), None)
         if stop:
             filler, passage = (start, min(stop, len(text))), None
-    if answer.quote:
-        passage = find_quote(text, answer.quote, near=answer.offsets[0] if answer.offsets else 0)
     if passage and not filler and (found := find_phrase(text[passage[0] : passage[1]], answer.filler)):
         filler = passage[0] + found[0][0], passage[0] + found[0][1]
     return filler, passage

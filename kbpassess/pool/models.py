@@ -65,8 +65,9 @@ class Response(Task):
     filler_offsets = models.TextField()
     entity_offsets = models.TextField()
     justification_offsets = models.TextField()
+    quote = models.TextField(db_default="")
 
-    CITATION = ("filler", "docid", "filler_offsets", "entity_offsets", "justification_offsets")
+    CITATION = ("filler", "docid", "filler_offsets", "entity_offsets", "justification_offsets", "quote")
     RECORD = ("kit__query", "kit__slot", *CITATION)
     """The columns of a `records.Response`, in its order."""
 

@@ -57,9 +57,10 @@ def test_a_table_gives_runs_and_queries(read):
     assert [(run.name, len(run.lines)) for run in contents.runs] == [("alpha", 1), ("beta", 2)]
     assert contents.table_slots == ["founded_by", "city"]
     response, confidence, _ = contents.runs[0].lines[0]
-    (span,) = response.spans(response.justification_offsets)
+    marked = locate_evidence(response, contents.queries[0], {"d1": TEXT}).spans
+    (span,) = marked[JUSTIFICATION]
     assert (TEXT[span.beg : span.end + 1], confidence) == ("Zoë Marsh  said: “I founded\nAcme", 0.5)
-    assert response.filler_offsets == "d1:7-15"
+    assert marked["filler"] == [("d1", 7, 15)]
 
 
 FORMS = {
@@ -118,9 +119,13 @@ def test_entities_match_stored_queries_by_name_or_id(read):
     assert contents.queries == [Query(derive_query_id("Ada"), "Ada", "PER")]
 
 
-def test_quotes_are_found_in_the_callers_documents(read):
+def test_a_quoted_answer_is_the_same_whenever_its_document_comes(read):
     stored = read({"a.csv": save_text(ROWS)}, load_documents=lambda docids: {"d1": TEXT} if "d1" in docids else {})
-    assert stored.runs == read({"a.csv": save_text(ROWS), **DOCS}).runs
+    together = read({"a.csv": save_text(ROWS), **DOCS})
+    assert stored.runs == together.runs == read({"a.csv": save_text(ROWS)}).runs
+    assert [problem.line for problem in stored.report.problems] == [
+        problem.line for problem in together.report.problems
+    ]
 
 
 @pytest.mark.parametrize("end", [15, 16])
@@ -165,7 +170,7 @@ def test_tables_score_against_the_key_that_was_made_of_them(read, tmp_path, year
 def test_a_key_without_documents_is_not_taken_for_one_of_2011(read):
     (line,) = list_lines(read({"a.csv": "entity,slot,filler\nAda,flew,Apollo\u00a01"}))
     key = read({"key.tsv": "".join(write_key([KeyRow(line.response, Verdict.CORRECT, 1)], 2014))}).key
-    assert [row.response for row in key] == [(derive_query_id("Ａｄａ"), "flew", "Apollo 1", "", "", "", "")]
+    assert [row.response for row in key] == [(derive_query_id("Ａｄａ"), "flew", "Apollo 1", "", "", "", "", "")]
 
 
 def test_slots_are_read_back_as_written(read):
