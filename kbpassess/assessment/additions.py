@@ -17,7 +17,9 @@ def list_asked_slots(evaluation: Evaluation, query: Query) -> list[Slot]:
     slots = list(evaluation.slots.order_by("pk"))
     if listed := set(evaluation.listed_pairs.filter(query=query.id).values_list("slot", flat=True)):
         return [slot for slot in slots if slot.name in listed]
-    fitting = (slot for slot in slots if query.entity_type in ("", slot.to_record().entity_type))
+    fitting = (
+        slot for slot in slots if not query.entity_type or slot.to_record().entity_type in ("", query.entity_type)
+    )
     return [slot for slot in fitting if slot.asked and slot.name not in query.ignore]
 
 

@@ -97,19 +97,14 @@ def export(name: str, folder: Path) -> None:
 
 
 def _export_key(evaluation: "Evaluation", folder: Path) -> None:
-    from kbpassess.evaluations.material import load_slots
-    from kbpassess.formats.slot_tables import write_slots
-    from kbpassess.reports.key import EXPORTS, list_scored_pairs
+    from kbpassess.reports.key import list_key_files, list_scored_pairs
     from kbpassess.reports.summary import summarise_key
-    from validation.slots import scorer_slots
 
     if not list_scored_pairs(evaluation):
         raise Refusal(f"{evaluation.name} has no runs and no key yet, so there is nothing to export.")
     folder.mkdir(parents=True, exist_ok=True)
-    for file, write in EXPORTS.items():
+    for file, write in list_key_files(evaluation).items():
         replace_file(folder / file, write(evaluation))
-    if (slots := load_slots(evaluation)) != scorer_slots(evaluation.layout.year):
-        replace_file(folder / "slots.csv", [write_slots(slots.values())])  # Scoring must know which are single.
     summary = summarise_key(evaluation)
     click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / 'key.tsv'}, in the {evaluation.layout.year} layout.")
     click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers count them as wrong.")

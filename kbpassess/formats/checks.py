@@ -75,8 +75,8 @@ def _check_names(pair: Pair, queries: Mapping[str, Query], slots: Mapping[str, S
     if queries and query not in queries:
         return f"There is no query {quote(query)}.", "Correct the id, or add the query."
     if slots and slot not in slots:
-        message = f"{quote(slot)} is not a slot of this evaluation's year, so it drops out of the score."
-        return message, "Use the slot's name of that year."
+        message = f"{quote(slot)} is not a slot of this evaluation, so it drops out of the score."
+        return message, "Use the slot's name of that year, or adopt the slot under Manage → Slots."
     return None
 
 

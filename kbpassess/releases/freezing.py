@@ -11,7 +11,7 @@ from kbpassess.links.summary import count_clashes, describe_disputes, tally_link
 from kbpassess.quality.cases import count_disputed
 from kbpassess.releases.entries import list_entries, pack_entries
 from kbpassess.releases.models import MANIFEST, Release
-from kbpassess.reports.key import EXPORTS
+from kbpassess.reports.key import list_key_files
 from kbpassess.reports.summary import summarise_key
 from kbpassess.wording import count
 
@@ -50,7 +50,7 @@ def _check_name(release: Release) -> None:
 
 
 def _write_files(evaluation: Evaluation) -> dict[str, bytes]:
-    exports = LINK_EXPORTS if evaluation.is_linking else EXPORTS
+    exports = LINK_EXPORTS if evaluation.is_linking else list_key_files(evaluation)
     files = {name: "".join(write(evaluation)).encode() for name, write in exports.items()}
     return files | {MANIFEST: "".join(f"{_digest(files[name])}  {name}\n" for name in sorted(files)).encode()}
 

@@ -1,18 +1,20 @@
 """Assembles the answer key from the tasks' outcomes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from operator import attrgetter
 
 from kbpassess.assessment.classes import list_known_only_by
-from kbpassess.evaluations.material import load_asked_pairs
+from kbpassess.evaluations.material import load_asked_pairs, load_slots
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.keys import explain_unwritable, write_key
 from kbpassess.formats.pairs import write_pairs
+from kbpassess.formats.slot_tables import write_slots
 from kbpassess.pool.models import CLASS, Kit, Response, find_key_verdict, name_known
 from kbpassess.work.outcomes import DISPUTED, VERDICT
 from validation import records
 from validation.records import RIGHT, KeyRow, Pair, Verdict
+from validation.slots import scorer_slots
 
 
 def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
@@ -55,4 +57,14 @@ def write_pairs_file(evaluation: Evaluation) -> Iterator[str]:
     return write_pairs(list_scored_pairs(evaluation))
 
 
+def write_slots_file(evaluation: Evaluation) -> Iterator[str]:
+    yield write_slots(load_slots(evaluation).values())
+
+
 EXPORTS = {"key.tsv": write_key_file, "slots.txt": write_pairs_file}
+
+
+def list_key_files(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], Iterator[str]]]:
+    """Slots that are not TAC's go with the key, since scoring must know which take a single answer."""
+    is_tac = load_slots(evaluation) in ({}, scorer_slots(evaluation.layout.year))
+    return EXPORTS if is_tac else EXPORTS | {"slots.csv": write_slots_file}
