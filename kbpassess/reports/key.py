@@ -61,10 +61,12 @@ def write_slots_file(evaluation: Evaluation) -> Iterator[str]:
     yield write_slots(load_slots(evaluation).values())
 
 
-EXPORTS = {"key.tsv": write_key_file, "slots.txt": write_pairs_file}
+Writers = dict[str, Callable[[Evaluation], Iterator[str]]]
+
+EXPORTS: Writers = {"key.tsv": write_key_file, "slots.txt": write_pairs_file}
 
 
-def list_key_files(evaluation: Evaluation) -> dict[str, Callable[[Evaluation], Iterator[str]]]:
+def list_key_files(evaluation: Evaluation) -> Writers:
     """Slots that are not TAC's go with the key, since scoring must know which take a single answer."""
     is_tac = load_slots(evaluation) in ({}, scorer_slots(evaluation.layout.year))
-    return EXPORTS if is_tac else EXPORTS | {"slots.csv": write_slots_file}
+    return EXPORTS if is_tac else {**EXPORTS, "slots.csv": write_slots_file}
