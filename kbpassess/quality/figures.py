@@ -36,10 +36,6 @@ class Figures(NamedTuple):
     is_stale: bool = False
 
 
-def measure_agreement(evaluation: Evaluation) -> Agreement:
-    return read_figures(evaluation).agreement.overall
-
-
 def rate_assessors(evaluation: Evaluation) -> list[Rating]:
     return read_figures(evaluation).ratings
 

@@ -14,7 +14,6 @@ from linking.clustering.contract import Block
 from linking.clustering.corpus import LONGEST, weigh_shares
 from linking.clustering.lexicon import load_lexicon
 from linking.cues import list_cues, weigh_cues
-from linking.names import make_key
 from linking.records import Mention
 from linking.reformulation import locate
 from linking.spotting import TOKEN, spot_names
@@ -30,7 +29,6 @@ class Excerpt(NamedTuple):
     after: str
     window: str
     rest: str
-    enclosing: str
 
 
 class Space(NamedTuple):
@@ -102,7 +100,7 @@ class Views:
 def _cut(mention: Mention, text: str) -> Excerpt:
     span = locate(mention, text)
     if span is None:
-        return Excerpt("", "", text[: 2 * _WINDOW], text[2 * _WINDOW : LONGEST], "")
+        return Excerpt("", "", text[: 2 * _WINDOW], text[2 * _WINDOW : LONGEST])
     start, stop = span
     first = max(0, min(start - LONGEST // 2, len(text) - LONGEST))
     text, start, stop = text[first : first + LONGEST], start - first, stop - first
@@ -114,13 +112,9 @@ def _cut(mention: Mention, text: str) -> Excerpt:
     for a, b in sorted(spans):
         edges += [max(a - _WINDOW, edges[-1]), b + _WINDOW]
     pieces = [text[a:b] for a, b in zip(edges, [*edges[1:], len(text)], strict=True)]
-    nearby = max(start - _CLOSE, 0)
-    names = spot_names(text[nearby : stop + _CLOSE])
-    enclosing = next((make_key(name) for name, (a, b) in names if a < stop - nearby and b > start - nearby), "")
     return Excerpt(
         text[max(start - _WINDOW, 0) : start],
         text[stop : stop + _WINDOW],
         " ".join(pieces[1::2]),
         " ".join(pieces[::2]),
-        enclosing,
     )

@@ -2,11 +2,7 @@
 
 import re
 
-import numpy as np
-
-from linking.arrays import Floats
-from linking.names import fold, is_normalised_date, list_words
-from validation.pool import Pool
+from linking.names import is_normalised_date
 
 _URL = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,6}(?:/\S*)?")
 
@@ -26,14 +22,3 @@ def find_shape(filler: str) -> str:
         return "acronym"
     kind = "name" if words[0][:1].isupper() and words[-1][:1].isupper() else "phrase"
     return f"{kind} of {min(len(words), 4)}"
-
-
-def describe_fillers(pool: Pool) -> dict[str, Floats]:
-    rows = []
-    for response in pool.responses:
-        query = pool.queries.get(response.query)
-        name = query.name if query else ""
-        shared = set(list_words(name)) & set(list_words(response.filler))
-        rows.append((np.log1p(response.filler.count(" ")), fold(name) == fold(response.filler), bool(shared)))
-    names = ["words in the filler", "filler is the entity's name", "filler shares a word with the entity"]
-    return dict(zip(names, np.array(rows, dtype=float).T, strict=True))

@@ -45,20 +45,3 @@ def rank_confidences(pool: Pool) -> Floats:
         own = pool.lines.run == run
         ranks[own] = (rankdata(np.nan_to_num(pool.lines.confidence[own])) - 0.5) / max(own.sum(), 1)
     return ranks
-
-
-def describe_votes(pool: Pool) -> dict[str, Floats]:
-    lines, each = pool.lines, np.arange(len(pool))
-    weighted = weigh_votes(pool)
-    confidence = np.zeros(len(pool))
-    np.maximum.at(confidence, lines.response, rank_confidences(pool))
-    runs = tabulate(pool.answer[lines.response], lines.run, (pool.answer.max() + 1, len(pool.runs)))
-    return {
-        "weighted votes": np.log(weighted),
-        "votes against the kit's best": weighted / find_group_maximum(pool.kit, weighted),
-        "teams giving the answer": np.log(tabulate_teams(pool, pool.answer).sum(axis=1)[pool.answer]),
-        "teams giving the citation": np.log(tabulate_teams(pool, each).sum(axis=1)),
-        "runs giving the answer": np.log(runs.sum(axis=1)[pool.answer]),
-        "responses in the kit": np.log(np.bincount(pool.kit)[pool.kit]),
-        "confidence within its run": confidence,
-    }
