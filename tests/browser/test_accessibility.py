@@ -22,6 +22,7 @@ def find_faults(page, name):
         page.emulate_media(color_scheme=scheme)
         # The API reference follows the scheme by script, which hears of the change at the next frame.
         page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
+        page.wait_for_function("() => !document.getAnimations().some(a => a instanceof CSSTransition)")
         for violation in Axe().run(page).response["violations"]:
             if violation["impact"] in ("serious", "critical"):
                 faults[name, scheme, violation["id"]] = violation["nodes"][0]["html"]
