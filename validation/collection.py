@@ -6,6 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from validation.cold_scoring import ColdScorer
+from validation.hops import derive_queries, map_to_roots
 from validation.layouts import Layout
 from validation.pool import Judgments, Lines, Pool, merge_runs
 from validation.records import KeyRow, Pair, Query, Run
@@ -15,7 +17,10 @@ from validation.slots import Slot
 
 @dataclass(frozen=True)
 class Collection:
-    """`pairs` are those that are judged and scored. Any of queries, documents and key may be empty."""
+    """`pairs` are those that are judged and scored. Any of queries, documents and key may be empty.
+
+    In Cold Start, `pairs` and `queries` are those of hop 0. The rest follow from the responses.
+    """
 
     layout: Layout
     slots: Mapping[str, Slot]
@@ -26,9 +31,18 @@ class Collection:
     key: Sequence[KeyRow]
 
     @cached_property
+    def roots(self) -> dict[Pair, Pair]:
+        """Maps each pair that is scored to the one of `pairs` that it counts under: itself, except at hop 1."""
+        pairs = [pair for pair in self.pairs if pair[1] in self.slots]
+        if not self.layout.is_cold_start:
+            return {pair: pair for pair in pairs}
+        found = (item.response.pair for items in (self.key, *(run.lines for run in self.runs)) for item in items)
+        return map_to_roots(pairs, self.queries, (pair for pair in found if pair[1] in self.slots))
+
+    @cached_property
     def pooled_runs(self) -> list[Run]:
         """The runs without their lines for pairs that are not asked. These lines are the pool's, in its order."""
-        asked = {pair for pair in self.pairs if pair[1] in self.slots}
+        asked = self.roots
         return [replace(run, lines=[line for line in run.lines if line.response.pair in asked]) for run in self.runs]
 
     @cached_property
@@ -42,7 +56,8 @@ class Collection:
             confidence=np.array([line.confidence for run in runs for line in run.lines], dtype=float),
         )
         names, teams = [run.name for run in runs], [run.team for run in runs]
-        return Pool(responses, lines, names, teams, self.queries, self.slots, self.layout, self.documents)
+        queries = {**self.queries, **derive_queries(self.queries, responses)}
+        return Pool(responses, lines, names, teams, queries, self.slots, self.layout, self.documents)
 
     @cached_property
     def rows(self) -> list[KeyRow | None]:
@@ -58,5 +73,10 @@ class Collection:
                 judgments.record(index, row.verdict, row.eclass)
         return judgments
 
-    def build_scorer(self, leniency: Leniency = STRICT) -> Scorer:
+    def build_scorer(self, leniency: Leniency = STRICT) -> Scorer | ColdScorer:
+        if self.layout.is_cold_start:
+            return self.build_cold_scorer(leniency)
         return Scorer(self.key, layout=self.layout, slots=self.slots, pairs=self.pairs, leniency=leniency)
+
+    def build_cold_scorer(self, leniency: Leniency = STRICT) -> ColdScorer:
+        return ColdScorer(self.key, layout=self.layout, slots=self.slots, pairs=self.pairs, leniency=leniency)

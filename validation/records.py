@@ -34,8 +34,17 @@ class Span(NamedTuple):
     end: int
 
 
+def sort_spans(offsets: str) -> str:
+    return ",".join(sorted(offsets.split(","))) if "," in offsets else offsets
+
+
 @dataclass(frozen=True, slots=True)
 class Query:
+    """In Cold Start a query is one entry point.
+
+    `slots` are then the slot that it asks and any that it asks of each filler, and `group` is the id of LDC's query.
+    """
+
     id: str
     name: str
     entity_type: str
@@ -44,6 +53,8 @@ class Query:
     end: int | None = None
     nodeid: str = ""
     ignore: tuple[str, ...] = ()
+    slots: tuple[str, ...] = ()
+    group: str = ""
 
 
 class Response(NamedTuple):
@@ -77,11 +88,15 @@ class Response(NamedTuple):
 
 
 class RunLine(NamedTuple):
-    """One response as one run gave it. `candidate` is column 3 where that is a per-line id."""
+    """One response as one run gave it. `candidate` is column 3 where that is a per-line id.
+
+    `filler_type` is Cold Start's PER, ORG, GPE or STRING. No key holds it, and no score depends on it.
+    """
 
     response: Response
     confidence: float | None = None
     candidate: str = ""
+    filler_type: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,9 +114,15 @@ class KeyRow:
 
     `eclass` numbers its equivalence class within the kit, 0 for none. `marks` holds the judgments of its
     provenance as letters, by the names in `Layout.marks`.
+
+    In Cold Start inexact rows have a class too. A hop-1 class is numbered within `parent_class`, the class of its hop-0
+    filler, so it reaches across the kits of that class's members. `class_mention` is the class's mention type where a
+    2016 key gave one.
     """
 
     response: Response
     verdict: Verdict
     eclass: int = 0
     marks: Mapping[str, str] = field(default_factory=dict)
+    parent_class: int = 0
+    class_mention: str = ""

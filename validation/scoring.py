@@ -26,6 +26,7 @@ class Outcome(StrEnum):
     INEXACT = "X"
     WRONG = "W"
     UNJUDGED = "?"
+    WRONG_PARENT = "P"  # Cold Start only.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,7 +43,10 @@ STRICT = Leniency()
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """`answers` is the number of facts there were to find. `unjudged` responses are among `responses`, as wrong."""
+    """`answers` is the number of facts there were to find. `unjudged` responses are among `responses`, as wrong.
+
+    Cold Start ignores them, so there they are not among `responses`.
+    """
 
     responses: int
     right: int
@@ -76,7 +80,7 @@ class Scorer:
         leniency: Leniency = STRICT,
     ) -> None:
         self._year = layout.year
-        self._identify = _choose_matching(layout, leniency)
+        self._identify = choose_matching(layout, leniency)
         self._is_single = {pair: slots[pair[1]].single for pair in pairs if pair[1] in slots}
         # Until 2012 an answer that the knowledge base already held was an error.
         self._credited = RIGHT if layout.year >= 2013 else frozenset({Verdict.CORRECT})
@@ -133,22 +137,30 @@ def merge_duplicates(key: Iterable[KeyRow], layout: Layout) -> list[KeyRow]:
     Classes that share a response become one in every row, which keeps the number of answers that the scorer counts.
     """
     groups = _group(key, layout.identify).values()
+    if layout.is_cold_start:  # Hop-1 classes refer to hop-0 classes by number, so none is renumbered.
+        return [min(group, key=rank_row) for group in groups]
     merged = _map_merged_classes(groups)
     rows = map(_choose_strongest, groups)
     return [replace(row, eclass=merged.get((row.response.pair, row.eclass), row.eclass)) for row in rows]
 
 
+def rank_row(row: KeyRow) -> int:
+    """The stronger its judgment, the lower a row's rank."""
+    return _STRENGTH[row.verdict]
+
+
 def list_asked_pairs(queries: Iterable[Query], slots: Mapping[str, Slot]) -> list[Pair]:
-    """A query asks for every slot of its entity type that it does not ignore."""
-    return [
-        (query.id, slot.name)
-        for query in queries
-        for slot in slots.values()
-        if slot.entity_type in ("", query.entity_type) and slot.name not in query.ignore
-    ]
+    return [(query.id, slot.name) for query in queries for slot in slots.values() if asks(query, slot)]
 
 
-def _choose_matching(layout: Layout, leniency: Leniency) -> Callable[[Response], Hashable]:
+def asks(query: Query, slot: Slot) -> bool:
+    """A query asks for every slot of its entity type that it does not ignore. In Cold Start it names its one slot."""
+    if query.slots:
+        return slot.name == query.slots[0]
+    return slot.entity_type in ("", query.entity_type) and slot.name not in query.ignore
+
+
+def choose_matching(layout: Layout, leniency: Leniency) -> Callable[[Response], Hashable]:
     """Return the function whose value must be equal for a response to match a key row."""
 
     def identify(response: Response) -> Hashable:
@@ -205,7 +217,7 @@ def _map_merged_classes(groups: Iterable[list[KeyRow]]) -> dict[tuple[Pair, int]
 def _choose_strongest(group: list[KeyRow]) -> KeyRow:
     if len(group) == 1:
         return group[0]
-    strongest = min(group, key=lambda row: _STRENGTH[row.verdict])
+    strongest = min(group, key=rank_row)
     return replace(strongest, eclass=min(_list_classes(group), default=strongest.eclass))
 
 

@@ -1,4 +1,4 @@
-"""The slots of TAC slot filling, 2010 to 2014, read from `data/slots.toml`, and a first guess at any other."""
+"""The slots of TAC slot filling, 2010 to 2016, read from `data/slots.toml`, and a first guess at any other."""
 
 import re
 import tomllib
@@ -8,7 +8,7 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-YEARS = range(2010, 2015)
+YEARS = range(2010, 2017)
 
 ENTITY_TYPES = ("PER", "ORG", "GPE")
 

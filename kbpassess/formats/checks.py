@@ -8,7 +8,10 @@ from itertools import chain
 
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.problems import quote
+from validation.hops import count_hops, find_root
+from validation.layouts import COLD_START_YEARS
 from validation.records import RIGHT, Pair, Query, Response, Span, Verdict
+from validation.scoring import asks
 from validation.slots import Slot
 
 Finding = tuple[str, str]
@@ -36,7 +39,10 @@ def check_contents(
     # Runs repeat one another, so each pair and each response is examined once.
     @cache
     def check_pair(pair: Pair) -> tuple[Finding, ...]:
-        finding = _check_names(pair, queries, slots) or _check_asked(pair, queries, slots, asked)
+        if contents.year in COLD_START_YEARS and count_hops(pair[0]):
+            finding = _check_names((find_root(pair[0]), pair[1]), queries, slots) or _check_hop_1(pair, queries)
+        else:
+            finding = _check_names(pair, queries, slots) or _check_asked(pair, queries, slots, asked)
         return (finding,) if finding else ()
 
     @cache
@@ -55,6 +61,9 @@ def check_contents(
         if unknown := _check_names(pair, queries, slots):
             warn(*origin, *unknown)
     for query, origin in zip(contents.queries, contents.query_origins, strict=True):
+        for slot in query.slots:
+            if unknown := _check_names((query.id, slot), {}, slots):
+                warn(*origin, *unknown)
         if documents and query.docid and query.docid not in documents:
             warn(*origin, f"The document {quote(query.docid)} of query {query.id} is missing.", _ADD_DOCUMENT)
     _check_single_slots(contents, slots)
@@ -80,14 +89,19 @@ def _check_names(pair: Pair, queries: Mapping[str, Query], slots: Mapping[str, S
     return None
 
 
+def _check_hop_1(pair: Pair, queries: Mapping[str, Query]) -> Finding | None:
+    root = queries.get(find_root(pair[0]))
+    if not root or root.slots[1:] == (pair[1],):
+        return None
+    return f"Query {root.id} does not ask for {pair[1]} at hop 1.", "Answer the query's <slot1>, or remove the line."
+
+
 def _check_asked(
     pair: Pair, queries: Mapping[str, Query], slots: Mapping[str, Slot], asked: Collection[Pair] | None
 ) -> Finding | None:
     query, slot = queries.get(pair[0]), slots.get(pair[1])
     if asked is None:
-        is_asked = (
-            not query or not slot or (slot.name not in query.ignore and slot.entity_type in ("", query.entity_type))
-        )
+        is_asked = not query or not slot or asks(query, slot)
     else:
         is_asked = pair in asked
     if is_asked:
@@ -131,13 +145,13 @@ def flatten(text: str) -> str:
 
 
 def _check_single_slots(contents: Contents, slots: Mapping[str, Slot]) -> None:
-    """Scorers before 2013 take the first line without complaint, as ours does in every year."""
-    if contents.year is None or contents.year < 2013:
+    """Scorers before 2013 take the first line without complaint, as ours does. Cold Start's takes them all."""
+    if contents.year not in (2013, 2014):
         return
     single = {name for name, slot in slots.items() if slot.single}
     for run in contents.runs:
         first: dict[Pair, int] = {}
-        for (response, _, _), number in zip(run.lines, contents.run_line_numbers[run.name], strict=True):
+        for (response, *_), number in zip(run.lines, contents.run_line_numbers[run.name], strict=True):
             if response.slot in single and (earlier := first.setdefault(response.pair, number)) != number:
                 message = f"{response.slot} takes one answer, and line {earlier} already gave one for {response.query}."
                 remedy = "Keep one line: the official scorer would stop. Only the first is scored here."

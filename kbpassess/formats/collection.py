@@ -10,7 +10,7 @@ from kbpassess.formats.contents import Contents
 from kbpassess.formats.folder import read_folder
 from kbpassess.formats.problems import Report, Severity
 from validation.collection import Collection
-from validation.layouts import LAYOUTS, Layout
+from validation.layouts import DEFAULT_YEAR, LAYOUTS, Layout
 from validation.records import Pair, Run
 from validation.scoring import list_asked_pairs
 from validation.slots import Slot, guess_slot, scorer_slots, tac_slots
@@ -48,7 +48,7 @@ def read_collection(
         raise Refusal(f"{key_path or folder} holds no key. Add key.tsv or key/.")
 
     # With no layout to go by there is neither a response nor a judgment, and every year gives the same.
-    year = judged.year or max(LAYOUTS)
+    year = judged.year or DEFAULT_YEAR
     own = _list_own_slots(contents, judged, year)
     slots, pairs = scorer_slots(year) | own, _choose_pairs(contents, judged, tac_slots(year) | own, warn)
     queries = {query.id: query for query in contents.queries}

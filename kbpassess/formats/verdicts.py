@@ -2,8 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from kbpassess.formats.runs import write_run
+from validation.hops import count_hops
+from validation.layouts import COLD_START_YEARS
 from validation.records import Pair, Run
 
 
@@ -22,7 +25,12 @@ def write_verdicts(decided: Iterable[tuple[Run, Sequence[bool]]]) -> Iterator[st
 
 
 def write_whole_run(run: Run, pairs: Iterable[Pair], year: int) -> list[str]:
-    """Return the run with a NIL line for each pair that it leaves out, or an official scorer overstates its recall."""
+    """Return the run with a NIL line for each pair that it leaves out, or an official scorer overstates its recall.
+
+    Cold Start has no NIL lines, and wants hop 0 first.
+    """
+    if year in COLD_START_YEARS:
+        return list(write_run(replace(run, lines=sorted(run.lines, key=lambda x: count_hops(x.response.query))), year))
     unanswered = set(pairs) - {line.response.pair for line in run.lines}
     lines = [*write_run(run, year), *(f"{query}\t{slot}\t{run.name}\tNIL\n" for query, slot in unanswered)]
     return sorted(lines, key=lambda line: line.split("\t", 2)[:2])

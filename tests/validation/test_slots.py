@@ -46,7 +46,7 @@ def test_scorers_know_list_slots_that_no_query_asks(year: int, count: int) -> No
 
 
 def test_an_unknown_year_is_refused() -> None:
-    with pytest.raises(ValueError, match="2010 to 2014, not for 2009"):
+    with pytest.raises(ValueError, match="2010 to 2016, not for 2009"):
         tac_slots(2009)
 
 

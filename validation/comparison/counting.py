@@ -7,26 +7,34 @@ from functools import cached_property
 import numpy as np
 
 from linking.arrays import Ints
+from validation.cold_scoring import ColdScorer
 from validation.collection import Collection
+from validation.hops import count_hops, find_root
 from validation.records import RIGHT, KeyRow, Pair, Response, Run
 from validation.scoring import Leniency, Outcome, Scorer
 
 MISSED = "missed"
 
-_KINDS = {Outcome.REDUNDANT: "known"}
+_KINDS = {Outcome.REDUNDANT: "known", Outcome.WRONG_PARENT: "wrong"}
 
 
 class Ledger:
-    """Has an official scorer for each of `pairs`. No rule reaches across pairs, so their counts sum to the whole's."""
+    """Has an official scorer for each of `pairs`. No rule reaches across pairs, so their counts sum to the whole's.
+
+    A hop-1 response of Cold Start counts under its hop-0 pair.
+    """
 
     def __init__(self, collection: Collection, leniency: Leniency) -> None:
         self.pairs = sorted({pair for pair in collection.pairs if pair[1] in collection.slots})
         self._places = {pair: place for place, pair in enumerate(self.pairs)}
+        self._is_cold_start = collection.layout.is_cold_start
+        self._by_query = {pair[0]: pair for pair in self.pairs}
         rows: defaultdict[Pair, list[KeyRow]] = defaultdict(list)
         for row in collection.key:
-            rows[row.response.pair].append(row)
-        self._scorers = {
-            pair: Scorer(rows[pair], layout=collection.layout, slots=collection.slots, pairs=[pair], leniency=leniency)
+            rows[self._locate(row.response)].append(row)
+        build = ColdScorer if self._is_cold_start else Scorer
+        self._scorers: dict[Pair, Scorer | ColdScorer] = {
+            pair: build(rows[pair], layout=collection.layout, slots=collection.slots, pairs=[pair], leniency=leniency)
             for pair in self.pairs
         }
         self._answers = [scorer.score(()).answers for scorer in self._scorers.values()]
@@ -60,10 +68,15 @@ class Ledger:
                     missed = [fact for fact, outcome in after if outcome is not Outcome.REPEATED]
             yield from ((MISSED, fact) for fact in missed)
 
+    def _locate(self, response: Response) -> Pair:
+        if self._is_cold_start and count_hops(response.query):
+            return self._by_query.get(find_root(response.query), response.pair)
+        return response.pair
+
     def _group(self, run: Run) -> dict[Pair, list[Response]]:
         groups = defaultdict(list)
         for line in run.lines:
-            if (pair := line.response.pair) in self._places:
+            if (pair := self._locate(line.response)) in self._places:
                 groups[pair].append(line.response)
         return groups
 
@@ -76,12 +89,12 @@ def sum_by(names: Sequence[str], counts: Ints) -> dict[str, list[int]]:
     return dict(zip(distinct.tolist(), sums.tolist(), strict=True))
 
 
-def _list_facts(scorer: Scorer, rows: Iterable[KeyRow]) -> list[Response]:
+def _list_facts(scorer: Scorer | ColdScorer, rows: Iterable[KeyRow]) -> list[Response]:
     """Return the responses of a perfect run."""
     right = [row.response for row in rows if row.verdict in RIGHT and scorer.score([row.response]).right]
     return [response for response, outcome in scorer.trace(right) if outcome is not Outcome.REPEATED]
 
 
-def _is_credited(scorer: Scorer, response: Response, outcome: Outcome) -> bool:
+def _is_credited(scorer: Scorer | ColdScorer, response: Response, outcome: Outcome) -> bool:
     """Whether an already known answer earns credit depends on the year, so the scorer is asked."""
     return outcome is Outcome.CORRECT or (outcome is Outcome.REDUNDANT and scorer.score([response]).right > 0)
