@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kbpassess.formats import limits
 from kbpassess.formats.bases import BaseFiles, find_base
+from kbpassess.formats.cold_folder import settle_cold_start
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.documents import Document, read_document_table, read_documents
 from kbpassess.formats.keys import KeyFile, read_key
@@ -19,10 +20,13 @@ from kbpassess.formats.runs import RunFile, name_team, read_run
 from kbpassess.formats.slot_tables import read_slots
 from kbpassess.formats.sources import Source, read_sources
 from kbpassess.formats.text import decode, split_lines
-from validation.layouts import LAYOUTS
+from validation.layouts import DEFAULT_YEAR, LAYOUTS
 from validation.records import KeyRow, Pair, Query, Run, Verdict
 
 __all__ = ["Contents", "read_folder"]
+
+# The runs of these years look alike, so it may take a key to tell that the year is the later one.
+_LOOK_ALIKE = {2010: 2011, 2015: 2016}
 
 _EXPECTED = "Give TAC queries, source documents, runs, a key, gold links or a knowledge base."
 
@@ -67,7 +71,7 @@ class _Collector:
         self._first_files: dict[Kind, str] = {}
         self._links = LinkParts(self._contents)
         self._unrelated: list[str] = []
-        self._queries: dict[str, Query] = {}
+        self._queries: dict[tuple[str, str], Query] = {}
         self._pairs: dict[Pair, Origin] = {}
         self._runs: list[RunFile] = []
         self._keys: list[KeyFile] = []
@@ -120,7 +124,7 @@ class _Collector:
         contents.year = _settle_year(year, self._runs, self._keys, self.report)
         contents.queries = list(self._queries.values())
         if self._own_runs:
-            contents.year = contents.year or max(LAYOUTS)
+            contents.year = contents.year or DEFAULT_YEAR
             self._runs += self._own_runs.finish(LAYOUTS[contents.year], queries, load)
         contents.pairs = list(self._pairs) or None
         contents.pair_origins = list(self._pairs.values())
@@ -128,6 +132,7 @@ class _Collector:
         contents.key = [row for key in self._keys for _, row in key.rows]
         contents.key_origins = [Origin(key.file, number) for key in self._keys for number, _ in key.rows]
         _name_runs(self._runs, contents)
+        settle_cold_start(contents)
         _warn_of_duplicates(contents)
         self._links.finish()
         self._keep_tasks_apart()
@@ -155,10 +160,10 @@ class _Collector:
 
     def _add_queries(self, text: str, file: str) -> None:
         for line, query in read_queries(text, file, self.report):
-            if query.id not in self._queries:
-                self._queries[query.id] = query
+            if (query.id, query.group) not in self._queries:
+                self._queries[query.id, query.group] = query
                 self._contents.query_origins.append(Origin(file, line))
-            elif self._queries[query.id] != query:
+            elif self._queries[query.id, query.group] != query:
                 self.report.error(file, line, f"Two different queries have the id {query.id}.", "Keep one query.")
 
     def _add_slots(self, data: bytes, file: str) -> None:
@@ -190,11 +195,10 @@ def _settle_year(year: int | None, runs: list[RunFile], keys: list[KeyFile], rep
     files: list[RunFile | KeyFile] = [*keys, *runs]
     if year is None and (votes := Counter(file.year for file in files if file.year)):
         year = votes.most_common(1)[0][0]
-    # Runs of 2010 and 2011 look alike, so only a key can tell that the year is the later one.
-    if year == 2010 and any(key.year == 2011 for key in keys):
-        year = 2011
+    if year in _LOOK_ALIKE and any(key.year == _LOOK_ALIKE[year] for key in keys):
+        year = _LOOK_ALIKE[year]
     for file in files:
-        fits = file.year in (None, year) or (isinstance(file, RunFile) and (file.year, year) == (2010, 2011))
+        fits = file.year in (None, year) or (isinstance(file, RunFile) and (file.year, year) in _LOOK_ALIKE.items())
         if not fits:
             message = f"The file has the layout of {file.year}, but the evaluation has that of {year}."
             report.error(file.file, None, message, "Keep each year's files in an evaluation of their own.")
