@@ -44,12 +44,12 @@ class HistoryFilters(Searching):
 
 
 class Item(serializers.ModelSerializer):
-    query = serializers.CharField(source="kit.query")
+    query = serializers.CharField()
     slot = serializers.CharField(source="kit.slot")
 
     class Meta:
         model = Response
-        fields = ["id", "kit", "query", "slot", *Response.CITATION]
+        fields = ["id", "kit", "parent", "query", "slot", *Response.CITATION]
 
 
 class Citation(NamedTuple):
@@ -72,6 +72,7 @@ class KitRow(NamedTuple):
     id: int
     query: str
     slot: str
+    hop: int
     total: int
     unjudged: int
     awaits_second_pass: bool
@@ -88,6 +89,7 @@ class KitItem(NamedTuple):
     id: int
     filler: str
     docid: str
+    parent: int | None
 
 
 class KitDetail(NamedTuple):
@@ -142,7 +144,7 @@ def show_kit(call: Call, pk: int) -> KitDetail:
     """Its items, likeliest first, and its classes. `signature` goes back with the action `confirm`."""
     subject = find_subject(call.member, pk)
     kit, signature = subject.kit, sign_kit(subject.kit)  # Signed before it is read, as for the board.
-    items = [KitItem(response.pk, response.filler, response.docid) for response in rank_kit(kit)]
+    items = [KitItem(response.pk, response.filler, response.docid, response.parent_id) for response in rank_kit(kit)]
     classes = [EquivalenceClass(c.number, c.known, c.fillers, [m.pk for m in c.members]) for c in subject.classes]
     is_confirmed = kit.outcome.get(CONFIRMED) == signature
     return KitDetail(pk, subject.query.name, kit.slot, subject.known_fillers, items, classes, signature, is_confirmed)
@@ -188,7 +190,8 @@ def _describe_answer(answer: answers.Answer) -> Answer:
 
 def _describe_kits(awaiting: set[int], rows: list[dict[str, Any]]) -> list[KitRow]:
     kits = Kit.objects.in_bulk([row["kit"] for row in rows])
-    return [KitRow(r["kit"], *kits[r["kit"]].pair, r["total"], r["unjudged"], r["kit"] in awaiting) for r in rows]
+    found = ((kits[row["kit"]], row["total"], row["unjudged"]) for row in rows)
+    return [KitRow(kit.pk, *kit.pair, kit.hop, total, unjudged, kit.pk in awaiting) for kit, total, unjudged in found]
 
 
 urlpatterns = [

@@ -5,6 +5,8 @@ from kbpassess.assessment.verdicts import judge
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.material import load_documents, load_query
 from kbpassess.evaluations.models import Evaluation, Slot
+from kbpassess.pool.hops import find_entity, follow_parents
+from kbpassess.pool.models import Kit
 from kbpassess.pool.responses import store_responses
 from kbpassess.work.models import Action
 from linking.names import Range, find_mentions, find_phrase
@@ -13,8 +15,10 @@ from validation.markup import read_range
 from validation.records import Query, Span, Verdict
 
 
-def list_asked_slots(evaluation: Evaluation, query: Query) -> list[Slot]:
+def list_asked_slots(evaluation: Evaluation, query: Query, kit: Kit) -> list[Slot]:
     slots = list(evaluation.slots.order_by("pk"))
+    if evaluation.layout.is_cold_start:
+        return [slot for slot in slots if slot.name == kit.slot]
     if listed := set(evaluation.listed_pairs.filter(query=query.id).values_list("slot", flat=True)):
         return [slot for slot in slots if slot.name in listed]
     fitting = (
@@ -28,8 +32,9 @@ def add_answer(
 ) -> None:
     """Add a correct answer about the entity of `item`, citing the selected characters or else the filler's own."""
     evaluation = action.evaluation
-    query = load_query(evaluation, find_responses(action, [item])[0].query)
-    if slot not in [asked.name for asked in list_asked_slots(evaluation, query)]:
+    kit, (beside,) = find_responses(action, [item])
+    query = find_entity(load_query(evaluation, kit.query), beside)
+    if slot not in [asked.name for asked in list_asked_slots(evaluation, query, kit)]:
         raise Refusal(f"{query.name} is not asked about {slot}.")
     text = load_documents(evaluation, [docid]).get(docid, "")
     filler = " ".join(filler.split())
@@ -46,4 +51,7 @@ def add_answer(
     response = evaluation.layout.cite(
         query.id, slot, filler, at=cite(at), entity=entity and cite(entity), justification=cite(widen(text, at, 0))
     )
-    judge(action, items=store_responses(evaluation, evaluation.layout, [response]), verdict=Verdict.CORRECT)
+    items = store_responses(evaluation, evaluation.layout, [response])
+    if kit.hop:  # Its class depends on its parent's.
+        follow_parents(evaluation, items)
+    judge(action, items=items, verdict=Verdict.CORRECT)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from django.db.models import prefetch_related_objects
 from django.shortcuts import get_object_or_404
 
 from kbpassess.assessment import passages
@@ -12,6 +13,7 @@ from kbpassess.assessment.classes import EquivalenceClass, list_classes, list_kn
 from kbpassess.desk.passages import Excerpt, Paragraph
 from kbpassess.evaluations.material import load_documents, load_query
 from kbpassess.evaluations.models import Membership, Slot
+from kbpassess.pool.hops import find_entity
 from kbpassess.pool.models import Kit, Response
 from kbpassess.pool.responses import select_pool
 from kbpassess.ranking.models import Proposal
@@ -39,17 +41,35 @@ class Subject:
 
     @cached_property
     def slot(self) -> Slot:
-        slot = self.member.evaluation.slots.filter(name=self.kit.slot).first()
-        return slot or Slot(name=self.kit.slot, label=self.kit.slot, claim=f"{{entity}}, {self.kit.slot}: {{filler}}")
+        return self._find_slot(self.kit.slot)
+
+    @cached_property
+    def first_slot(self) -> Slot | None:
+        """At hop 1, the slot that the parents fill."""
+        if not self.kit.hop:
+            return None
+        name = self.kit.responses.exclude(parent=None).values_list("parent__kit__slot", flat=True).first()
+        return self._find_slot(name) if name else None
+
+    def _find_slot(self, name: str) -> Slot:
+        slot = self.member.evaluation.slots.filter(name=name).first()
+        return slot or Slot(name=name, label=name, claim=f"{{entity}}, {name}: {{filler}}")
 
     @cached_property
     def introduction(self) -> list[Paragraph]:
-        text = load_documents(self.member.evaluation, [self.query.docid]).get(self.query.docid, "")
-        return passages.introduce(self.query, text)
+        return self.introduce(self.query)
+
+    def introduce(self, query: Query) -> list[Paragraph]:
+        return passages.introduce(query, load_documents(self.member.evaluation, [query.docid]).get(query.docid, ""))
 
     @cached_property
     def known_fillers(self) -> list[str]:
         return list_known_fillers(self.kit)
+
+    @property
+    def has_known(self) -> bool:
+        """Whether the year has such a verdict at all."""
+        return Verdict.REDUNDANT in self.member.evaluation.layout.verdicts
 
     @property
     def offers_known(self) -> bool:
@@ -78,6 +98,8 @@ class Subject:
 
     def make_cards(self, responses: Iterable[Response], *, veiled: bool = True) -> list["Card"]:
         cited = {response: list_cited_documents(response.to_record()) for response in responses}
+        if self.kit.hop:
+            prefetch_related_objects(list(cited), "parent__kit")
         if veiled:
             veil(self.member, cited)
         texts = load_documents(self.member.evaluation, (docid for docids in cited.values() for docid in docids))
@@ -98,16 +120,26 @@ class Card:
     def task(self) -> Response:
         return self.response
 
+    @cached_property
+    def query(self) -> Query:
+        return find_entity(self.subject.query, self.response)
+
+    @cached_property
+    def introduction(self) -> list[Paragraph]:
+        return self.subject.introduce(self.query)
+
     @property
     def claim(self) -> list[tuple[str, str]]:
-        """The claim as pieces of text, each with its role."""
-        values = {"{entity}": self.subject.query.name, "{filler}": self.response.filler}
-        parts = re.split(r"(\{entity\}|\{filler\})", self.subject.slot.claim)
-        return [(values[part], part[1:-1]) if part in values else (part, "") for part in parts if part]
+        return _word_claim(self.subject.slot, self.query.name, self.response.filler)
+
+    @property
+    def parent_claim(self) -> list[tuple[str, str]]:
+        slot = self.subject.first_slot
+        return _word_claim(slot, self.subject.query.name, self.query.name) if slot and self.response.parent else []
 
     @cached_property
     def evidence(self) -> Evidence:
-        return locate_evidence(self.response.to_record(), self.subject.query, self.texts)
+        return locate_evidence(self.response.to_record(), self.query, self.texts)
 
     @property
     def excerpts(self) -> list[Excerpt]:
@@ -119,7 +151,7 @@ class Card:
 
     @cached_property
     def classes(self) -> list[EquivalenceClass]:
-        return list_classes(self.subject.kit, without={self.response.pk, *self.subject.unseen})
+        return list_classes(self.subject.kit, without={self.response.pk, *self.subject.unseen}, beside=self.response)
 
     @cached_property
     def suggestion(self) -> EquivalenceClass | None:
@@ -147,6 +179,13 @@ class Card:
     def may_judge(self) -> bool:
         member = self.subject.member
         return may_overrule(self.response.outcome, user_id=member.user_id, authority=find_authority(member))
+
+
+def _word_claim(slot: Slot, entity: str, filler: str) -> list[tuple[str, str]]:
+    """Return the claim as pieces of text, each with its role."""
+    values = {"{entity}": entity, "{filler}": filler}
+    parts = re.split(r"(\{entity\}|\{filler\})", slot.claim)
+    return [(values[part], part[1:-1]) if part in values else (part, "") for part in parts if part]
 
 
 def find_card(member: Membership, pk: int) -> Card:

@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from django.db.models import QuerySet
+
 from kbpassess.errors import Refusal
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
 from kbpassess.work.decisions import Change, decide
@@ -31,13 +33,25 @@ class EquivalenceClass:
         counts = Counter(member.filler for member in self.members)
         return sorted(counts, key=lambda filler: (-counts[filler], -len(filler), filler))
 
+    @property
+    def parents(self) -> list[str]:
+        """At hop 1, a filler for each class of its members' parents."""
+        return list({m.parent_class: m.parent.filler for m in reversed(self.members) if m.parent}.values())
 
-def list_classes(kit: Kit, *, without: Collection[int] = ()) -> list[EquivalenceClass]:
+
+def list_classes(kit: Kit, *, without: Collection[int] = (), beside: Response | None = None) -> list[EquivalenceClass]:
+    """At hop 1, `beside` keeps only the members whose parents are equivalent to that response's."""
     members = defaultdict(list)
-    for response in kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT]).order_by("pk"):
-        if response.eclass and response.pk not in without:
+    for response in select_classable(kit).order_by("pk"):
+        is_beside = beside is None or response.parent_class == beside.parent_class
+        if response.eclass and response.pk not in without and is_beside:
             members[response.eclass].append(response)
     return [EquivalenceClass(n, bool(kit.outcome.get(name_known(n))), members[n]) for n in sorted(members)]
+
+
+def select_classable(kit: Kit) -> QuerySet[Response]:
+    responses = kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT])
+    return responses.exclude(Response.HELD_BACK).select_related("parent") if kit.hop else responses
 
 
 def suggest_class(filler: str, classes: Sequence[EquivalenceClass]) -> EquivalenceClass | None:
@@ -57,12 +71,13 @@ def assign_classes(kit: Kit, responses: Sequence[Response], choice: ClassChoice 
     if choice is not None:
         numbers = dict.fromkeys((response.pk for response in responses), _claim_number(kit, choice))
     else:
-        found = {member.folded: eclass.number for eclass in reversed(list_classes(kit)) for member in eclass.members}
+        found = {(m.parent_class, m.folded): c.number for c in reversed(list_classes(kit)) for m in c.members}
         numbers = {}
         for response in responses:
-            if response.folded not in found:
-                found[response.folded] = _claim_number(kit, NEW)
-            numbers[response.pk] = response.eclass or found[response.folded]
+            answer = response.parent_class, response.folded
+            if answer not in found:
+                found[answer] = _claim_number(kit, NEW)
+            numbers[response.pk] = response.eclass or found[answer]
     return [Change(pk, CLASS, number) for pk, number in numbers.items()]
 
 
@@ -84,6 +99,8 @@ def merge(action: Action, *, kit: int, classes: list[int]) -> None:
 
 
 def mark_known(action: Action, *, kit: int, eclass: int, known: bool) -> None:
+    if Verdict.REDUNDANT not in action.evaluation.layout.verdicts:
+        raise Refusal("Cold Start begins with an empty knowledge base, so no class is already known.")
     _find_classes(find_kit(action, kit), [eclass])
     decide(action, [Change(kit, name_known(eclass), known or None)])
 
@@ -92,6 +109,7 @@ def find_kit(action: Action, pk: int) -> Kit:
     kit = Kit.objects.filter(evaluation=action.evaluation, pk=pk).first()
     if kit is None:
         raise Refusal(f"This evaluation has no kit {pk}.")
+    kit.evaluation = action.evaluation
     return kit
 
 

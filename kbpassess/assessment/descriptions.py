@@ -5,22 +5,27 @@ from typing import Any
 from kbpassess.assessment.cards import Subject
 from kbpassess.assessment.classes import NEW, list_classes, suggest_class
 from kbpassess.evaluations.models import Membership
+from kbpassess.pool.hops import find_entity
 from kbpassess.pool.models import CLASS, VERDICT_LABELS, Response, name_known
 from kbpassess.work.blinds import veil_for_author
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
-from validation.records import RIGHT, Verdict
+from validation.records import Verdict
 
 
 def describe_item(member: Membership, pk: int) -> dict[str, Any]:
     response = Response.objects.select_related("kit").get(pk=pk)
     subject = Subject(member, response.kit)
-    classes = list_classes(response.kit, without={pk, *subject.unseen}) if response.kit.last_class else []
+    classes = (
+        list_classes(response.kit, without={pk, *subject.unseen}, beside=response) if response.kit.last_class else []
+    )
     suggestion = suggest_class(response.filler, classes)
     return {
         "id": response.pk,
         **response.to_record()._asdict(),
-        "entity": subject.query.name,
+        "entity": find_entity(subject.query, response).name,
+        "parent": response.parent
+        and {"id": response.parent.pk, "entity": subject.query.name, "slot": response.parent.kit.slot},
         "classes": [{"id": eclass.number, "fillers": eclass.fillers, "known": eclass.known} for eclass in classes],
         "suggested_class": suggestion and suggestion.number,
     }
@@ -30,9 +35,12 @@ def describe_outcomes(judgment: dict[str, Any]) -> list[dict[str, Any]]:
     judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit", "evaluation").order_by("pk")
     veiled = veil_for_author(judgment["request_id"], judged)
     for response in judged:
-        if response.pk in veiled and response.verdict in RIGHT:  # The class that an ordinary item would have got.
+        if (
+            response.pk in veiled and response.verdict in response.evaluation.layout.classed
+        ):  # The class that an ordinary item would have got.
             chosen = judgment.get("eclass")
-            equal = (c.number for c in list_classes(response.kit) if response.folded in (m.folded for m in c.members))
+            classes = list_classes(response.kit, beside=response)
+            equal = (c.number for c in classes if response.folded in (m.folded for m in c.members))
             new = response.kit.last_class + 1
             response.outcome[CLASS] = new if chosen == NEW else chosen or next(equal, new)
             response.kit.outcome[name_known(response.eclass)] = response.verdict == Verdict.REDUNDANT

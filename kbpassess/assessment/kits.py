@@ -27,9 +27,13 @@ def summarise_kits(evaluation: Evaluation, matching: Q) -> list[dict[str, Any]]:
 
 
 def rank_kit(kit: Kit) -> list[Response]:
-    """Return a kit's responses, likeliest answer first, with the citations of each answer together."""
-    responses = kit.responses.filter(Response.IN_POOL).select_related("proposal")
+    """Return a kit's responses, likeliest answer first, with the citations of each answer together.
+
+    At hop 1, so are the answers under equivalent parents.
+    """
+    responses = kit.responses.filter(Response.IN_POOL).select_related("proposal", "parent")
     answers = defaultdict(list)
     for response in responses.order_by(F("proposal__confidence").desc(nulls_last=True), "pk"):
-        answers[response.folded].append(response)
-    return [response for citations in answers.values() for response in citations]
+        answers[response.parent_class, response.folded].append(response)
+    by_parent = sorted(answers, key=lambda answer: (not answer[0], answer[0]))
+    return [response for answer in by_parent for response in answers[answer]]

@@ -43,7 +43,7 @@ class Judgment(SlotRequest):
     items = list_items(required=False)
     verdict = serializers.ChoiceField([verdict.value for verdict in Verdict])
     eclass = ClassField(required=False, allow_null=True)
-    marks = serializers.DictField(child=serializers.CharField(max_length=1), required=False)
+    marks = serializers.DictField(child=serializers.CharField(max_length=3), required=False)
 
     def validate_marks(self, marks: dict[str, str]) -> dict[str, str]:
         """The field checks only the values, and the names are stored too."""

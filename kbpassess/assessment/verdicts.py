@@ -17,7 +17,7 @@ from kbpassess.work.leases import release
 from kbpassess.work.models import Action
 from kbpassess.work.outcomes import VERDICT, may_overrule
 from validation.layouts import Layout
-from validation.records import RIGHT, Verdict
+from validation.records import Verdict
 
 
 def judge(
@@ -58,17 +58,20 @@ def undo(action: Action, *, target: str) -> None:
 
 def class_uncovered(action: Action, touched: list[int]) -> None:
     """A colleague's verdict that now stands was given no class while it was overruled."""
-    for response in Response.objects.filter(pk__in=touched, verdict__in=RIGHT).exclude(outcome__has_key=CLASS):
+    classed = Response.objects.filter(pk__in=touched, verdict__in=action.evaluation.layout.classed)
+    for response in classed.exclude(outcome__has_key=CLASS):
         decide(action, _classify(find_kit(action, response.kit_id), [response], Verdict(response.verdict), None))
 
 
 def _classify(kit: Kit, responses: list[Response], verdict: Verdict, choice: ClassChoice | None) -> list[Change]:
     known: dict[int, bool | None] = dict.fromkeys(list_known_only_by(kit, responses))
-    if verdict in RIGHT or (verdict is Verdict.INEXACT and choice):
+    layout = kit.evaluation.layout
+    if verdict in layout.classed or (verdict is Verdict.INEXACT and choice):
         last_before = kit.last_class
         changes = assign_classes(kit, responses, choice)
         for response, change in zip(responses, changes, strict=True):
-            if verdict is Verdict.REDUNDANT or (change.value > last_before and matches_known_filler(kit, response)):
+            may_be_known = change.value > last_before and Verdict.REDUNDANT in layout.verdicts
+            if verdict is Verdict.REDUNDANT or (may_be_known and matches_known_filler(kit, response)):
                 known[change.value] = True
     else:
         changes = [Change(response.pk, CLASS, None) for response in responses if CLASS in response.outcome]
@@ -83,4 +86,5 @@ def _choose_marks(layout: Layout, response: Response, verdict: Verdict, chosen: 
     marks = layout.default_marks(response.to_record(), verdict)
     if verdict in (Verdict.WRONG, Verdict.IGNORED):  # In LDC's keys these fill every column.
         return marks
-    return dict.fromkeys(marks, "W") if chosen.get("justification") == "W" else marks | chosen
+    unsupported = [name for name in marks if "W" in allowed[name] and chosen.get("justification") == "W"]
+    return marks | chosen | dict.fromkeys(unsupported, "W")

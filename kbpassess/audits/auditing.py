@@ -14,6 +14,8 @@ def find_audit(evaluation: Evaluation) -> Audit | None:
 
 def start_audit(evaluation: Evaluation) -> None:
     """Replace any earlier audit. The estimating job draws the sample, since that needs the model."""
+    if evaluation.layout.is_cold_start:
+        raise Refusal("Cold Start has no audit: its second hop grows with the verdicts, so no sample can cover it.")
     with evaluation.lock():
         tally = tally_pool(evaluation)
         if not tally.unjudged:

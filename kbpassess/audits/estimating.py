@@ -23,7 +23,7 @@ _CURVE_POINTS = 400
 def update_estimates(evaluation: Evaluation, progress: Progress) -> None:
     progress(0.0, "Reading the pool")
     audit = find_audit(evaluation)
-    consultation = consult(evaluation)
+    consultation = None if evaluation.layout.is_cold_start else consult(evaluation)
     if consultation is None:
         Outlook.objects.filter(evaluation=evaluation).delete()
         return

@@ -25,6 +25,8 @@ def mix_audit(evaluation: Evaluation, ids: Ints, judgments: Judgments, order: It
 
 def note_refit(evaluation: Evaluation, judged: int) -> None:
     """Ask for a new estimate if the last is well out of date, or the pool or the sample may now be finished."""
+    if evaluation.layout.is_cold_start:
+        return
     last = Outlook.objects.filter(evaluation=evaluation).values_list("pool_version", "standing").first()
     if last is None:
         is_due = judged >= _FEWEST_BETWEEN

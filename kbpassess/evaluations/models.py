@@ -8,7 +8,7 @@ from django.db import connection, models, transaction
 from kbpassess.accounts.models import User
 from kbpassess.bases.models import Base
 from validation import records, slots
-from validation.layouts import LAYOUTS, Layout
+from validation.layouts import DEFAULT_YEAR, LAYOUTS, Layout
 
 
 class TaskType(models.TextChoices):
@@ -68,7 +68,7 @@ class Evaluation(models.Model):
     @property
     def layout(self) -> Layout:
         """The year's rules. There are no responses to apply them to until the year is known."""
-        return LAYOUTS[self.year or max(LAYOUTS)]
+        return LAYOUTS[self.year or DEFAULT_YEAR]
 
     @contextmanager
     def lock(self) -> Iterator[None]:
@@ -155,14 +155,15 @@ class Query(models.Model):
     end = models.BigIntegerField(null=True)
     nodeid = models.TextField(blank=True)
     ignore = models.JSONField(default=list)
+    slots = models.JSONField(default=list, help_text="In Cold Start, the slot that it asks at each hop.")
+    group = models.CharField(max_length=200, blank=True, help_text="LDC's query, of which this is one entry point.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "key"], name="one_query_a_key")]
 
     def to_record(self) -> records.Query:
-        return records.Query(
-            self.key, self.name, self.entity_type, self.docid, self.beg, self.end, self.nodeid, tuple(self.ignore)
-        )
+        entity = (self.key, self.name, self.entity_type, self.docid, self.beg, self.end, self.nodeid)
+        return records.Query(*entity, tuple(self.ignore), slots=tuple(self.slots), group=self.group)
 
 
 class ListedPair(models.Model):

@@ -11,6 +11,7 @@ KINDS = {
     "repeated": "Repeated",
     "known": "Already known",
     "ignored": "Ignored",
+    "wrong_parent": "Parent not correct",
     "unjudged": "Unjudged",
     "unlinked": "NIL, but in the base",
     "missed": "Missed",

@@ -22,6 +22,7 @@ from kbpassess.reports.summary import tally_pool
 from linking.arrays import Ints
 from validation import records
 from validation.audit.estimates import RunEstimate
+from validation.cold_table import tabulate
 from validation.collection import Collection
 from validation.comparison.bootstrap import MEASURES, bound_scores, measure
 from validation.comparison.counting import MISSED, Ledger, sum_by
@@ -44,22 +45,28 @@ def score_slots(evaluation: Evaluation, leniency: Leniency, progress: Progress) 
     stored = Response.objects.filter(evaluation=evaluation).values_list("pk", *Response.RECORD)
     items = {row[1:]: row[0] for row in stored.iterator()}
     counts = [ledger.count(run) for run in collection.runs]
-    is_partial = bool(tally.unjudged) or any(count[:, 3].any() for count in counts)
-    guesses = _guess_counts(evaluation, collection, leniency, progress) if is_partial else None
-    audited, audited_at = _load_audited(evaluation) if is_partial and leniency == STRICT else ({}, None)
+    is_cold_start = (
+        collection.layout.is_cold_start
+    )  # Its rules ignore unjudged responses, and no estimate knows its hops.
+    is_estimated = not is_cold_start and (bool(tally.unjudged) or any(count[:, 3].any() for count in counts))
+    guesses = _guess_counts(evaluation, collection, leniency, progress) if is_estimated else None
+    audited, audited_at = _load_audited(evaluation) if is_estimated and leniency == STRICT else ({}, None)
     entries = []
     for place, run in enumerate(collection.runs):
         progress(0.7 + 0.3 * place / len(counts), "Resampling the queries")
         entry = _enter_run(run, ledger.pairs, counts[place], guesses[place] if guesses else None)
         if run.name in audited:
             entry.figures |= {"estimate": "audit", **spread(audited[run.name][1:], prefix="estimated_")}
+        if is_cold_start:
+            rows = tabulate(collection, run, leniency)
+            entry.figures["hops"] = [{"title": f"{r.measure}, {r.average}", "hop": r.hop, "f1": r.f1} for r in rows]
         entry.errors = pack_errors(_describe(collection, *error, items[error[1]]) for error in ledger.list_errors(run))
         entries.append(entry)
     facts = {
         "units": len({query for query, _ in ledger.pairs}),
         "total": tally.total,
         "unjudged": tally.unjudged,
-        "estimate": "audit" if audited else "guess" if is_partial else None,
+        "estimate": "audit" if audited else "guess" if is_estimated else None,
         "audited_at": audited_at,
     }
     return facts, sorted(entries, key=lambda entry: (-entry.figures["f1"], entry.name))

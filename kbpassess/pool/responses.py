@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Q, QuerySet
 
-from kbpassess.evaluations.material import load_asked_pairs, load_slots
+from kbpassess.evaluations.material import load_asked_pairs, load_queries, load_slots
 from kbpassess.evaluations.models import Evaluation
-from kbpassess.pool.models import Kit, Response, Run, RunLine
+from kbpassess.pool.hops import activate, link_parents
+from kbpassess.pool.models import Kit, Response
 from kbpassess.work.bulk import batch, insert_rows, update_rows
 from kbpassess.work.models import Task, fingerprint
 from linking.names import fold
 from validation import records
+from validation.hops import count_hops, find_root, map_to_roots, name_child
 from validation.layouts import Layout
+
+KitName = tuple[str, str, int]
+"""A kit's query, slot and hop."""
 
 
 def select_pool(evaluation: Evaluation) -> QuerySet[Response]:
@@ -30,37 +35,54 @@ def store_responses(evaluation: Evaluation, layout: Layout, responses: Sequence[
     keys = [fingerprint(*layout.identify(response)) for response in responses]
     by_key = dict(zip(keys, responses, strict=True))
     with evaluation.lock():
-        kits = _store_kits(evaluation, list(dict.fromkeys(response.pair for response in responses)))
+        names = {pair: name_kit(layout, pair) for pair in dict.fromkeys(response.pair for response in responses)}
+        stored = _store_kits(evaluation, list(names.values()))
+        kits = {pair: stored[name] for pair, name in names.items()}
         ids, new = _store_tasks(evaluation, Response.KIND, {key: kits[r.pair] for key, r in by_key.items()})
-        rows = ((ids[key], kits[r.pair], fold(r.filler), *r[2:]) for key in new for r in [by_key[key]])
-        insert_rows(Response, ["task_ptr", "kit", "folded", *Response.CITATION], rows)
+        rows = (
+            (ids[key], kits[r.pair], fold(r.filler), *_link(layout, r), *r[2:]) for key in new for r in [by_key[key]]
+        )
+        insert_rows(Response, ["task_ptr", "kit", "folded", "hop_query", "leads_to", *Response.CITATION], rows)
     return [ids[key] for key in keys]
+
+
+def name_kit(layout: Layout, pair: records.Pair) -> KitName:
+    query, slot = pair
+    return (find_root(query), slot, count_hops(query)) if layout.is_cold_start else (query, slot, 0)
 
 
 def refresh_pool(evaluation: Evaluation) -> None:
     """Put in the queue exactly the responses that a current run gives to a pair that is asked."""
     asked, slots = set(load_asked_pairs(evaluation)), load_slots(evaluation)
     is_open = not asked and not evaluation.queries.exists()  # Runs may come before anything says what is asked.
-    kits = Kit.objects.filter(evaluation=evaluation).values_list("pk", "query", "slot", "active")
+    wanted = {(*pair, 0) for pair in asked}
+    if evaluation.layout.is_cold_start:
+        children = Response.objects.filter(evaluation=evaluation).exclude(hop_query="")
+        link_parents(evaluation, children)
+        followed = map_to_roots(asked, load_queries(evaluation), children.values_list("hop_query", "kit__slot"))
+        wanted = {name_kit(evaluation.layout, pair) for pair in followed}
+    kits = Kit.objects.filter(evaluation=evaluation).values_list("pk", "query", "slot", "hop", "active")
     changed = [
         (not active, pk)
-        for pk, query, slot, active in kits
-        if active != (slot in slots and (is_open or (query, slot) in asked))
+        for pk, query, slot, hop, active in kits
+        if active != (slot in slots and (is_open or (query, slot, hop) in wanted))
     ]
     update_rows(Task, ["active"], changed)
-
-    given = Exists(RunLine.objects.filter(response=OuterRef("pk"), run__state=Run.State.CURRENT))
-    wanted = Q(given) & Q(Exists(Task.objects.filter(pk=OuterRef("group"), active=True)))
-    tasks = evaluation.tasks.filter(kind=Response.KIND)
-    tasks.filter(~wanted, active=True).update(active=False)
-    tasks.filter(wanted, active=False).update(active=True)
+    activate(evaluation, evaluation.tasks.filter(kind=Response.KIND))
 
 
-def _store_kits(evaluation: Evaluation, pairs: Sequence[records.Pair]) -> dict[records.Pair, int]:
-    by_key = {fingerprint(*pair): pair for pair in pairs}
+def _link(layout: Layout, response: records.Response) -> tuple[str, str]:
+    """Return its `hop_query` and `leads_to`."""
+    if not layout.is_cold_start:
+        return "", ""
+    return (response.query, "") if count_hops(response.query) else ("", name_child(response))
+
+
+def _store_kits(evaluation: Evaluation, names: Sequence[KitName]) -> dict[KitName, int]:
+    by_key = {fingerprint(query, slot, *["hop"] * hop): (query, slot, hop) for query, slot, hop in names}
     ids, new = _store_tasks(evaluation, Kit.KIND, dict.fromkeys(by_key))
-    insert_rows(Kit, ["task_ptr", "query", "slot"], ((ids[key], *by_key[key]) for key in new))
-    return {pair: ids[key] for key, pair in by_key.items()}
+    insert_rows(Kit, ["task_ptr", "query", "slot", "hop"], ((ids[key], *by_key[key]) for key in new))
+    return {name: ids[key] for key, name in by_key.items()}
 
 
 def _store_tasks(

@@ -93,6 +93,7 @@ class _Placed(NamedTuple):
     folded: str
     verdict: str
     eclass: str | int | None
+    parent_class: str | int | None
 
 
 def count_open(evaluation: Evaluation) -> int:
@@ -178,13 +179,15 @@ def _list_doubted_links(evaluation: Evaluation, near: Task | None) -> list[tuple
 
 
 def _find_inconsistent(tasks: QuerySet[Task]) -> Iterator[Finding]:
-    right = tasks.filter(verdict__in=RIGHT).order_by()
-    rows = right.values_list("pk", "group", "response__folded", "verdict", KT(f"outcome__{CLASS}"))
+    is_placed = Q(response__hop_query="") | Q(response__parent__outcome__has_key=CLASS)
+    right = tasks.filter(is_placed, verdict__in=RIGHT).order_by()
+    classes = KT(f"outcome__{CLASS}"), KT(f"response__parent__outcome__{CLASS}")
+    rows = right.values_list("pk", "group", "response__folded", "verdict", *classes)
     by_class, by_filler = defaultdict(list), defaultdict(list)
     for row in map(_Placed._make, sorted(rows)):
         if row.eclass and int(row.eclass):
             by_class[row.kit, row.eclass].append(row)
-            by_filler[row.kit, row.folded].append(row)
+            by_filler[row.kit, row.parent_class, row.folded].append(row)
         else:
             yield _sign(row, Reason.NO_CLASS, [row])
     for members in by_class.values():

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from django.db.models import Exists, OuterRef, QuerySet
 
 from kbpassess.bases.opening import name_link, open_base
-from kbpassess.evaluations.material import load_names
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.links.mentions import select_mentions
+from kbpassess.pool.hops import name_responses
 from kbpassess.pool.models import VERDICT_LABELS, Response
 from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.quality.cases import Case, Reason, list_cases
@@ -71,8 +71,8 @@ def _describe_cases(evaluation: Evaluation, cases: Sequence[Case]) -> list[CaseR
         words = {pk: (mention.name, mention.docid) for pk, mention in found.items()}
     else:
         found = Response.objects.select_related("kit").in_bulk(ids)
-        names = load_names(evaluation, (response.kit.pair for response in found.values()))
-        words = {pk: (response.filler, " · ".join(names[response.kit.pair])) for pk, response in found.items()}
+        names = name_responses(evaluation, found.values())
+        words = {pk: (response.filler, " · ".join(names[pk])) for pk, response in found.items()}
     return [
         CaseRow(case.item, *words[case.item], case.reasons, task.verdict, task.outcome.get(FLAG, ""))
         for case in cases

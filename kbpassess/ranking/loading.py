@@ -14,25 +14,28 @@ from kbpassess.work.outcomes import VERDICT
 from linking.arrays import Ints
 from validation import records
 from validation.evidence import list_cited_documents
+from validation.hops import derive_queries
 from validation.pool import Judgments, Lines, Pool
 
 
 def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:
     """Return the pool, and the id of each of its responses, ascending."""
     runs = list(select_runs(evaluation).order_by("pk"))
-    lines = RunLine.objects.filter(run__in=runs, response__active=True).order_by("pk")
+    # Responses that are held back count too, so that a parent's verdict does not change the pool.
+    lines = RunLine.objects.filter(run__in=runs, response__group__active=True).order_by("pk")
     table = np.array(list(lines.values_list("response", "run", "confidence")), dtype=float).reshape(-1, 3)
     # Responses are never deleted, so choosing them by the lines just read holds even if a run is withdrawn meanwhile.
     ids, index = np.unique(table[:, 0].astype(np.int64), return_inverse=True)
     wanted = set(ids.tolist())
     rows = Response.objects.filter(evaluation=evaluation).order_by("pk").values_list("pk", *Response.RECORD)
     responses = [records.Response._make(row[1:]) for row in rows.iterator() if row[0] in wanted]
+    queries = load_queries(evaluation)
     pool = Pool(
         responses=responses,
         lines=Lines(index, np.searchsorted([run.pk for run in runs], table[:, 1]), table[:, 2]),
         runs=[run.name for run in runs],
         teams=[run.team for run in runs],
-        queries=load_queries(evaluation),
+        queries=(queries | derive_queries(queries, responses)) if evaluation.layout.is_cold_start else queries,
         slots=load_slots(evaluation),
         layout=evaluation.layout,
         documents=load_documents(evaluation, (d for response in responses for d in list_cited_documents(response))),

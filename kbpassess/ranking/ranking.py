@@ -1,7 +1,7 @@
 """The jobs that run the chosen strategy and store its order. Leasing reads that, and knows nothing of the model."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice, tee
 
@@ -12,6 +12,7 @@ from kbpassess.audits.queue import mix_audit, note_refit
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.queue import request_job
 from kbpassess.jobs.runner import Progress, scale_progress
+from kbpassess.pool.hops import select_held_back
 from kbpassess.ranking.consulting import Consultation, consult
 from kbpassess.ranking.models import Ranking
 from kbpassess.ranking.policy import find_policy
@@ -75,7 +76,8 @@ def rank(evaluation: Evaluation, progress: Progress, *, whole: bool) -> Ranking 
 
 def _list_entries(evaluation: Evaluation, consultation: Consultation, *, whole: bool) -> list[Entry]:
     opinion, judged = consultation.ranking, consultation.judgments.judged
-    queue, in_turn = _draw_queue(evaluation, consultation, len(judged) if whole else HEAD)
+    order = opinion.order if whole else _pass_over_held(evaluation, consultation)
+    queue, in_turn = _draw_queue(evaluation, consultation, order, len(judged) if whole else HEAD)
     stored = np.concatenate([queue, np.flatnonzero(judged)]) if whole else queue
     priorities = {}
     if opinion.priority is not None:
@@ -94,9 +96,19 @@ def _list_entries(evaluation: Evaluation, consultation: Consultation, *, whole: 
     ]
 
 
-def _draw_queue(evaluation: Evaluation, consultation: Consultation, length: int) -> tuple[Ints, Bools]:
+def _pass_over_held(evaluation: Evaluation, consultation: Consultation) -> Iterable[int]:
+    """Responses that wait for their parents must not use up the head of the queue."""
+    if not evaluation.layout.is_cold_start:
+        return consultation.ranking.order
+    is_held = np.isin(consultation.ids, list(select_held_back(evaluation).values_list("pk", flat=True)))
+    return (index for index in consultation.ranking.order if not is_held[index])
+
+
+def _draw_queue(
+    evaluation: Evaluation, consultation: Consultation, order: Iterable[int], length: int
+) -> tuple[Ints, Bools]:
     """Return the head of the queue, and which of it the strategy put there rather than the audit."""
-    plain, to_mix = tee(consultation.ranking.order)
+    plain, to_mix = tee(order)
     mixed = mix_audit(evaluation, consultation.ids, consultation.judgments, to_mix)
     queue = np.fromiter(islice(mixed, length), dtype=np.int64)
     own = np.fromiter(islice(plain, length), dtype=np.int64)

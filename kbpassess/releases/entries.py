@@ -8,6 +8,7 @@ from typing import NamedTuple
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.links.outcomes import resolve_links
 from kbpassess.reports.key import stream_key
+from kbpassess.reports.nesting import name_class
 from linking.records import NIL, is_nil
 
 
@@ -44,7 +45,7 @@ def _stream_responses(evaluation: Evaluation) -> Iterator[Entry]:
     for row in stream_key(evaluation):
         query, slot, filler, *citation = row.response
         marks = ", ".join(f"{name} {code}" for name, code in sorted(row.marks.items()))
-        group = f"{query}:{slot}:{row.eclass}" if row.eclass else ""
+        group = name_class(row) if row.eclass else ""
         yield Entry(query, slot, filler, " ".join(part or "-" for part in citation), row.verdict, marks, group)
 
 

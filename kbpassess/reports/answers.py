@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db.models import F, Max, Q, QuerySet
 
-from kbpassess.evaluations.material import load_names
 from kbpassess.evaluations.models import Evaluation
+from kbpassess.pool.hops import name_responses
 from kbpassess.pool.models import Response, Run, RunLine
 from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.work.outcomes import DISPUTED, FLAG
@@ -21,7 +21,7 @@ STATES = {
     "wrong": ("Wrong or ignored", Q(verdict__in=[Verdict.WRONG, Verdict.IGNORED])),
     "flagged": ("Flagged", Q(outcome__has_key=FLAG)),
     "disputed": ("Assessors differ", Q(outcome__has_key=DISPUTED)),
-    "unpooled": ("Given by no current run", Q(active=False)),
+    "unpooled": ("Given by no current run", Q(active=False) & ~Response.HELD_BACK),
 }
 
 
@@ -66,7 +66,7 @@ class Answer:
 
 
 def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QuerySet[Any, Any]:
-    """Return kit, folded filler and confidence for each answer that has a response matching the filters."""
+    """Return kit, folded filler, hop-1 id and confidence for each answer with a response that the filters match."""
     responses = select_pool(evaluation)
     if "q" in filters:
         responses = responses.filter(match_search(evaluation, filters["q"]))
@@ -76,11 +76,11 @@ def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QueryS
         responses = responses.filter(STATES[filters["state"]][1])
     if "run" in filters:
         responses = responses.filter(pk__in=RunLine.objects.filter(run=filters["run"]).values("response"))
-    answers = responses.values_list("kit", "folded").annotate(confidence=Max("proposal__confidence"))
-    return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded")
+    answers = responses.values_list("kit", "folded", "hop_query").annotate(confidence=Max("proposal__confidence"))
+    return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded", "hop_query")
 
 
-def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, float | None]]) -> list[Answer]:
+def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, str, float | None]]) -> list[Answer]:
     responses = select_pool(evaluation).filter(kit__in={row[0] for row in rows}, folded__in={row[1] for row in rows})
     ranked = list(
         responses.select_related("kit", "proposal").order_by(F("proposal__confidence").desc(nulls_last=True), "pk")
@@ -94,7 +94,7 @@ def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, floa
             voters[response_id].append(runs[run])
     citations = defaultdict(list)
     for response in ranked:
-        citations[response.kit_id, response.folded].append((response, voters[response.pk]))
-    names = load_names(evaluation, (response.kit.pair for response in ranked))
-    found = ((citations[kit, folded], confidence) for kit, folded, confidence in rows)
-    return [Answer(*names[cited[0][0].kit.pair], confidence, cited) for cited, confidence in found if cited]
+        citations[response.kit_id, response.folded, response.hop_query].append((response, voters[response.pk]))
+    names = name_responses(evaluation, ranked)
+    found = ((citations[kit, folded, query], confidence) for kit, folded, query, confidence in rows)
+    return [Answer(*names[cited[0][0].pk], confidence, cited) for cited, confidence in found if cited]

@@ -10,10 +10,11 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.keys import explain_unwritable, write_key
 from kbpassess.formats.pairs import write_pairs
 from kbpassess.formats.slot_tables import write_slots
-from kbpassess.pool.models import CLASS, Kit, Response, find_key_verdict, name_known
+from kbpassess.pool.models import CLASS, CLASS_MENTION, Kit, Response, find_key_verdict, name_known
+from kbpassess.reports.nesting import nest_rows
 from kbpassess.work.outcomes import DISPUTED, VERDICT
 from validation import records
-from validation.records import RIGHT, KeyRow, Pair, Verdict
+from validation.records import KeyRow, Pair, Verdict
 from validation.slots import scorer_slots
 
 
@@ -21,13 +22,16 @@ def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
     """Yield a row for every judged response that is not in dispute, kit by kit."""
     judged = Response.objects.filter(evaluation=evaluation, verdict__gt="").order_by("kit", "pk")
     unsettled = _list_known_in_dispute(evaluation)
-    for pk, kit, outcome, *fields in judged.values_list("kit", "kit__outcome", "outcome", *Response.RECORD).iterator():
+    classed = evaluation.layout.classed
+    columns = ("kit", "kit__outcome", "outcome", "parent__outcome", *Response.RECORD)
+    for pk, kit, outcome, parent, *fields in judged.values_list(*columns).iterator():
         if DISPUTED in outcome:
             continue
         label, marks = outcome[VERDICT]["label"], outcome[VERDICT]["marks"]
-        number = outcome.get(CLASS, 0) if label in RIGHT else 0
+        number = outcome.get(CLASS, 0) if label in classed else 0
         verdict = find_key_verdict(label, (pk, number) not in unsettled and kit.get(name_known(number)))
-        yield KeyRow(records.Response._make(fields), verdict, number, marks)
+        parent_class, mention = parent.get(CLASS, 0) if parent else 0, outcome[VERDICT].get(CLASS_MENTION, "")
+        yield KeyRow(records.Response._make(fields), verdict, number, marks, parent_class, mention)
 
 
 def _list_known_in_dispute(evaluation: Evaluation) -> set[tuple[int, int]]:
@@ -39,13 +43,14 @@ def _list_known_in_dispute(evaluation: Evaluation) -> set[tuple[int, int]]:
 
 def stream_key(evaluation: Evaluation) -> Iterator[KeyRow]:
     """Yield the judged rows that the year's official scorer can read."""
-    year = evaluation.layout.year
-    return (row for row in stream_judged(evaluation) if explain_unwritable(row, year) is None)
+    layout = evaluation.layout
+    rows = (row for row in stream_judged(evaluation) if explain_unwritable(row, layout.year) is None)
+    return iter(nest_rows(rows)) if layout.is_cold_start else rows
 
 
 def list_scored_pairs(evaluation: Evaluation) -> list[Pair]:
     """Return the pairs that are asked; without queries or slots.txt, those that have any response."""
-    kits = Kit.objects.filter(evaluation=evaluation, active=True).order_by("pk")
+    kits = Kit.objects.filter(evaluation=evaluation, active=True, hop=0).order_by("pk")
     return load_asked_pairs(evaluation) or list(kits.values_list("query", "slot"))
 
 

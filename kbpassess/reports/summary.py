@@ -8,21 +8,27 @@ from django.db.models import Count
 from kbpassess.assessment.second_pass import list_awaiting
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.keys import explain_unwritable
+from kbpassess.pool.hops import select_held_back
 from kbpassess.pool.models import Response
 from kbpassess.quality.cases import count_disputed
 from kbpassess.reports.key import stream_judged
+from kbpassess.reports.nesting import name_class, nest_rows
 from kbpassess.wording import count
-from validation.records import RIGHT, KeyRow
+from validation.records import RIGHT, KeyRow, Verdict
 
 
 @dataclass(frozen=True)
 class Tally:
-    """The responses that current runs give, by verdict."""
+    """The responses that current runs give, by verdict.
+
+    `held_back` counts, apart from these, Cold Start's hop-1 responses whose parents are not correct or inexact.
+    """
 
     unjudged: int
     right: int
     inexact: int
     wrong: int
+    held_back: int = 0
 
     @property
     def judged(self) -> int:
@@ -47,7 +53,8 @@ def tally_pool(evaluation: Evaluation) -> Tally:
     pooled = evaluation.tasks.filter(kind=Response.KIND, active=True)
     counts = Counter(dict(pooled.values_list("verdict").annotate(Count("pk"))))
     right = sum(counts[verdict] for verdict in RIGHT)
-    return Tally(counts[""], right, counts["inexact"], counts["wrong"] + counts["ignored"])
+    held_back = select_held_back(evaluation).count() if evaluation.layout.is_cold_start else 0
+    return Tally(counts[""], right, counts["inexact"], counts["wrong"] + counts["ignored"], held_back)
 
 
 def summarise_key(evaluation: Evaluation) -> KeySummary:
@@ -58,14 +65,21 @@ def summarise_key(evaluation: Evaluation) -> KeySummary:
             left_out[reason] += 1
         else:
             rows.append(row)
-    right = {(row.response.pair, row.eclass, row.verdict) for row in rows if row.verdict in RIGHT}
-    classes = len({(pair, eclass) for pair, eclass, _ in right})
+    if evaluation.layout.is_cold_start:
+        judged, rows = len(rows), nest_rows(rows)
+        if judged > len(rows):
+            left_out["A hop-1 answer counts only while its parent is in the key as correct or inexact."] = judged - len(
+                rows
+            )
+    right = {(name_class(row), row.verdict is Verdict.REDUNDANT) for row in rows if row.eclass}
+    classes = len({name for name, _ in right})
 
     cautions = [f"{count(number, 'judged response')} left out: {reason}" for reason, number in left_out.items()]
     if disputed := count_disputed(evaluation):
         cautions.append(
             f"Assessors differ on {count(disputed, 'response')}, left out of the key until an admin rules under"
-            " Adjudication. Scorers count what is left out as wrong."
+            " Adjudication. Scorers "
+            + ("ignore what is left out." if evaluation.layout.is_cold_start else "count what is left out as wrong.")
         )
     if mixed := len(right) - classes:
         cautions.append(

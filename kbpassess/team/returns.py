@@ -78,6 +78,6 @@ def undo_return(action: Action, *, target: int) -> None:
         raise Refusal("That work was not sent back, or has been restored already.")
     Action.objects.filter(pk=action.pk).update(undoes=earlier)
     touched = sorted(set(earlier.decisions.values_list("task", flat=True)))
-    settle(touched)
+    settle(action.evaluation, touched)
     for some in batch(touched):
         class_uncovered(action, some)

@@ -18,7 +18,7 @@ def stage(evaluation: Evaluation, layout: Layout, runs: Sequence[records.Run], p
     """Write the new and changed runs out of sight, and return them."""
     evaluation.runs.filter(state=Run.State.LOADING).delete()  # Left by an import that was cut short.
     current = set(evaluation.runs.filter(state=Run.State.CURRENT).values_list("name", "checksum"))
-    checksums = {run.name: fingerprint(repr([(*line.response, *line[1:]) for line in run.lines])) for run in runs}
+    checksums = {run.name: fingerprint(repr([(*line.response, *line[1:3]) for line in run.lines])) for run in runs}
     runs = [run for run in runs if (run.name, checksums[run.name]) not in current]
 
     responses, index = merge_runs(runs, layout)

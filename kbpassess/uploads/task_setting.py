@@ -54,7 +54,7 @@ def _publish_queries(evaluation: Evaluation, contents: Contents) -> Iterator[str
         rows,
         update_conflicts=True,
         unique_fields=["evaluation", "key"],
-        update_fields=["name", "entity_type", "docid", "beg", "end", "nodeid", "ignore"],
+        update_fields=["name", "entity_type", "docid", "beg", "end", "nodeid", "ignore", "slots", "group"],
     )
     replaced = sum(query.id in stored for query in changed)
     if len(changed) > replaced:

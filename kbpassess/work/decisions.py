@@ -1,14 +1,15 @@
 """Appending decisions. Every change to a task's outcome passes through here."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import QuerySet
 
 from kbpassess.errors import Conflict, Refusal
-from kbpassess.evaluations.models import Membership
+from kbpassess.evaluations.models import Evaluation, Membership
+from kbpassess.pool.hops import follow_parents
 from kbpassess.work.bulk import batch, insert_rows, update_rows
 from kbpassess.work.models import Action, Authority, Decision, Task, fingerprint
 from kbpassess.work.outcomes import VERDICT, Vote, find_sole_judge, resolve
@@ -45,7 +46,7 @@ def perform(member: Membership, request_id: UUID, act: Callable[..., None], **ar
 
 def decide(action: Action, changes: Collection[Change]) -> None:
     insert_rows(Decision, ["action", "task", "aspect", "value"], ((action.pk, *change) for change in changes))
-    settle({change.task for change in changes})
+    settle(action.evaluation, {change.task for change in changes})
 
 
 def retract(action: Action, request_id: str) -> list[int]:
@@ -56,7 +57,7 @@ def retract(action: Action, request_id: str) -> list[int]:
         raise Refusal("There is nothing of yours to undo under that id.")
     Action.objects.filter(pk=action.pk).update(undoes=earlier)
     tasks = sorted(set(earlier.decisions.values_list("task", flat=True)))
-    settle(tasks)
+    settle(action.evaluation, tasks)
     return tasks
 
 
@@ -64,17 +65,18 @@ def select_standing() -> QuerySet[Decision]:
     return Decision.objects.filter(action__undone_by=None)
 
 
-def settle(task_ids: Iterable[int]) -> None:
+def settle(evaluation: Evaluation, task_ids: Collection[int]) -> None:
     """Store on each task what its decisions now resolve to."""
     for ids in batch(task_ids):
         votes: dict[int, list[Vote]] = defaultdict(list)
         standing = select_standing().filter(task__in=ids).order_by("pk")
-        seed = 0
         columns = ("aspect", "value", "action__user", "action__authority")
-        for task, seed, *vote in standing.values_list("task", "action__evaluation__seed", *columns):  # noqa: B007
+        for task, *vote in standing.values_list("task", *columns):
             votes[task].append(Vote._make(vote))
-        rows = (_summarise(task, votes[task], seed) for task in ids)
+        rows = (_summarise(task, votes[task], evaluation.seed) for task in ids)
         update_rows(Task, ["outcome", "verdict", "sole_judge", "lot"], rows)
+    if evaluation.layout.is_cold_start:
+        follow_parents(evaluation, task_ids)
 
 
 def draw_lot(seed: int, task: int) -> int:

@@ -9,9 +9,9 @@ from kbpassess.assessment.passages import excerpt_documents
 from kbpassess.desk.history import list_events, select_own_verdicts
 from kbpassess.desk.pages import find_way_back
 from kbpassess.evaluations.access import require_role
-from kbpassess.evaluations.material import load_names
 from kbpassess.evaluations.models import Membership, Role
 from kbpassess.paging import paginate, read_filters
+from kbpassess.pool.hops import name_responses
 from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
 from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.work.blinds import lift_veil, veil
@@ -51,7 +51,7 @@ def show_document(request: HttpRequest, member: Membership, pk: int) -> HttpResp
     context = {
         "card": card,
         "excerpts": excerpt_documents(card.evidence, card.texts, whole=True),
-        "slots": list_asked_slots(member.evaluation, card.subject.query),
+        "slots": list_asked_slots(member.evaluation, card.query, card.subject.kit),
     }
     return render(request, "assessment/document.html", context)
 
@@ -67,12 +67,12 @@ def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
         decisions = decisions.filter(value__label=filters["verdict"])
     page = paginate(request, decisions)
     veil(member, [decision.task.response for decision in page])
-    names = load_names(evaluation, (decision.task.response.kit.pair for decision in page))
+    names = name_responses(evaluation, (decision.task.response for decision in page))
     rows = [
         (
             decision,
             decision.task.response,
-            *names[decision.task.response.kit.pair],
+            *names[decision.task_id],
             VERDICT_LABELS[decision.value["label"]],
         )
         for decision in page

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from kbpassess.assessment.cards import find_subject
+from kbpassess.assessment.classes import select_classable
 from kbpassess.assessment.kits import rank_kit, summarise_kits
 from kbpassess.assessment.second_pass import CONFIRMED, list_awaiting, sign_kit
 from kbpassess.evaluations.access import require_role
@@ -14,7 +15,6 @@ from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.models import Kit
 from kbpassess.pool.responses import match_search
 from kbpassess.work.leases import list_held_by_others, release_all
-from validation.records import RIGHT, Verdict
 
 
 class KitFilters(forms.Form):
@@ -40,6 +40,7 @@ def list_kits(request: HttpRequest, member: Membership) -> HttpResponse:
     names = load_names(evaluation, (kit.pair for kit in kits.values()))
     for row in page:
         row["entity"], row["slot"] = names[kits[row["kit"]].pair]
+        row["hop"] = kits[row["kit"]].hop
         row["judged"] = row["total"] - row["unjudged"]
     context = {
         "form": form,
@@ -71,7 +72,7 @@ def show_board(request: HttpRequest, member: Membership, pk: int) -> HttpRespons
     release_all(member, Kit.KIND, keep=pk)
     # Signed before it is read: if the kit changes in between, confirming is refused rather than given blind.
     signature = sign_kit(kit)
-    right = kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT]).exclude(pk__in=subject.unseen)
+    right = select_classable(kit).exclude(pk__in=subject.unseen)
     cards = subject.make_cards(right.order_by("folded", "pk"), veiled=False)
     context = {
         "subject": subject,
