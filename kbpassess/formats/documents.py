@@ -1,8 +1,10 @@
 """Source documents. They are cut out as raw text, because offsets count every character of their markup."""
 
+import codecs
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import PurePosixPath
 
 from kbpassess.formats import limits
@@ -24,6 +26,7 @@ COLUMNS = Columns(
 
 _JSON_START = re.compile(r'\s*\{\s*"')
 _TAG = re.compile(r"<doc(?:\s[^<>]*)?>|(</doc\s*>)", re.IGNORECASE)
+_UP_TO_LAST_END = re.compile(r".*</doc\s*>", re.IGNORECASE | re.DOTALL)
 _ID_ATTRIBUTE = re.compile(r"""\sid\s*=\s*["']?([^"'>]*)""", re.IGNORECASE)
 _ID_ELEMENT = re.compile(r"<doc(?:id|no)>([^<]*)<", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -37,10 +40,48 @@ def read_documents(text: str, file: str, report: Report) -> Iterator[tuple[int, 
         return iter([(1, (_check_id(name.stem, 1), text))])
     if text.lstrip().startswith(("{", "[")):
         return parse_lines(split_lines(text), _parse_json, file, report)
+    _note_line_ends(text, file, report)
+    return _cut_markup(text)
+
+
+def stream_documents(
+    chunks: Iterable[bytes], encoding: str, file: str, report: Report
+) -> Iterator[tuple[int, Document]]:
+    """Read a file of markup or JSON Lines that may not fit in memory, some whole documents at a time."""
+    decoder = codecs.getincrementaldecoder(encoding)("surrogatepass" if encoding == "utf-16" else "surrogateescape")
+    line, pending, is_json = 1, "", None
+    for chunk in chain(chunks, [b""]):
+        pending += (text := decoder.decode(chunk, final=not chunk))
+        if bad := _UNSTORABLE.search(text):
+            line += pending.count("\n", 0, len(pending) - len(text) + bad.start())
+            message = "The line holds a NUL character, or is not text in UTF-8 or UTF-16."
+            raise BadInputError(message, "Save a file of this size as plain text in UTF-8.", line)
+        if is_json is None and (start := pending.lstrip()):
+            is_json = start.startswith(("{", "["))
+            if not is_json:
+                _note_line_ends(pending, file, report)
+        end = _find_last_end(pending, is_json=bool(is_json)) if chunk else len(pending)
+        piece, pending = pending[:end], pending[end:]
+        if is_json:
+            yield from parse_lines(split_lines(piece, line), _parse_json, file, report)
+        elif _TAG.search(piece):
+            yield from _cut_markup(piece, line)
+        line += piece.count("\n")
+        if len(pending) > limits.ENTRY_LENGTH:
+            message = f"No document ends within {limits.ENTRY_LENGTH:,} characters."
+            raise BadInputError(message, "Look for a missing </DOC> or line end, or split the document.", line)
+
+
+def _find_last_end(text: str, *, is_json: bool) -> int:
+    if is_json:
+        return text.rfind("\n") + 1
+    return match.end() if (match := _UP_TO_LAST_END.match(text)) else 0
+
+
+def _note_line_ends(text: str, file: str, report: Report) -> None:
     if "\r\n" in text:
         message = "Lines end in CR LF, which counts as two characters."
         report.note(file, None, message, "If the runs counted one, convert the line ends to LF.")
-    return _cut_markup(text)
 
 
 def read_document_table(data: bytes, file: str, report: Report) -> Iterator[tuple[int, Document]]:
@@ -52,9 +93,9 @@ def read_document_table(data: bytes, file: str, report: Report) -> Iterator[tupl
                 report.error(file, number, error.message, error.remedy)
 
 
-def _cut_markup(text: str) -> Iterator[tuple[int, Document]]:
+def _cut_markup(text: str, line: int = 1) -> Iterator[tuple[int, Document]]:
     tags = _TAG.finditer(text)
-    line, position, found = 1, 0, False
+    position, found = 0, False
     for opening in tags:
         line += text.count("\n", position, opening.start())
         position = opening.start()
@@ -73,7 +114,9 @@ def _cut_markup(text: str) -> Iterator[tuple[int, Document]]:
 def _parse_json(number: int, line: str) -> Document:
     try:
         record = json.loads(line)
-    except (ValueError, RecursionError) as error:
+    except RecursionError as error:
+        raise BadInputError("The line's JSON is nested too deeply.", _JSON_SHAPE) from error
+    except ValueError as error:
         raise BadInputError("The line is not valid JSON.", _JSON_SHAPE) from error
     match record:
         case {"id": str() | int() as docid, "text": str(text)}:

@@ -4,12 +4,21 @@ from kbpassess.formats.problems import BadInputError, quote
 
 MEGABYTE = 2**20
 
+# Of the files that are read whole, which are all but the documents and the knowledge base.
 FILE_BYTES = 512 * MEGABYTE
 TOTAL_BYTES = 2048 * MEGABYTE
 FILES = 200_000
+
+# A larger collection is a corpus, of which only the cited documents are kept.
+WHOLE_DOCUMENTS = 100_000
+WHOLE_LENGTH = 256 * MEGABYTE
+
+EXPANSION = 200  # How many times its own size an archive may unpack to, beyond TOTAL_BYTES.
+INDEX_BYTES = 256 * MEGABYTE  # A zip's list of files, or a tar's header. The standard library reads each whole.
+XML_DEPTH = 100
 NESTING = 6  # Layers of zip, tar and gzip around a file. A tgz is two.
 LINES = 5_000_000
-ENTRY_LENGTH = 64 * MEGABYTE  # One entry of a knowledge base. The base as a whole is streamed, and has no limit.
+ENTRY_LENGTH = 64 * MEGABYTE  # One line, one document, or one entry of a knowledge base.
 WORKBOOK_BYTES = 128 * MEGABYTE  # Unpacked.
 CELLS = 5_000_000  # In one sheet.
 COLUMNS = 1_000  # Keys of JSON Lines.

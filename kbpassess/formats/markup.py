@@ -8,6 +8,7 @@ from xml.parsers.expat import ErrorString
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser
 
+from kbpassess.formats import limits
 from kbpassess.formats.problems import BadInputError
 from kbpassess.formats.text import locate_line
 
@@ -21,15 +22,26 @@ class LocatingBuilder(TreeBuilder):
         self._expat = self._parser.parser
         self.lines: dict[Element, int] = {}
         self.skipped = 0
+        self._depth = 0
 
     @property
     def line(self) -> int:
         return int(self._expat.CurrentLineNumber) + self.skipped
 
     def start(self, tag: str, attrs: dict[str, str], /) -> Element:
+        self._depth += 1
+        if self._depth > limits.XML_DEPTH:
+            message = f"The XML is nested over {limits.XML_DEPTH} elements deep."
+            raise BadInputError(message, "Look for elements that are never closed.", self.line)
+        if len(self.lines) >= limits.LINES:
+            raise BadInputError(f"The XML has over {limits.LINES:,} elements.", "Split it into smaller files.")
         element = super().start(tag, attrs)
         self.lines[element] = self.line
         return element
+
+    def end(self, tag: str, /) -> Element:
+        self._depth -= 1
+        return super().end(tag)
 
     def feed(self, data: str | bytes) -> None:
         with self._explain_errors():

@@ -52,6 +52,7 @@ class _Repeats:
 
     shown: dict[str, list[Problem]] = field(default_factory=dict)
     hidden: Counter[str] = field(default_factory=Counter)
+    first_other: str = ""
 
     def add(self, problem: Problem) -> None:
         if problem.file not in self.shown and len(self.shown) < FILES_SHOWN:
@@ -59,6 +60,9 @@ class _Repeats:
         shown = self.shown.get(problem.file)
         if shown is not None and len(shown) < LINES_SHOWN:
             shown.append(problem)
+        elif shown is None:  # Counted under one name, since a corpus may have millions.
+            self.first_other = self.first_other or problem.file
+            self.hidden[self.first_other] += 1
         else:
             self.hidden[problem.file] += 1
 
@@ -68,9 +72,9 @@ class _Repeats:
             problems += shown
             if count := self.hidden[file]:
                 problems.append(Problem(severity, file, None, f"And {count:,} more like this in the file.", ""))
-        if others := [file for file in self.hidden if file not in self.shown]:
-            count = sum(self.hidden[file] for file in others)
-            problems.append(Problem(severity, others[0], None, f"And {count:,} more like this from this file on.", ""))
+        if self.first_other:
+            message = f"And {self.hidden[self.first_other]:,} more like this from this file on."
+            problems.append(Problem(severity, self.first_other, None, message, ""))
         return problems
 
 

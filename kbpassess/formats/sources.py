@@ -2,12 +2,15 @@
 
 import gzip
 import io
+import os
+import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import partial
+from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple, Protocol
 
@@ -45,15 +48,15 @@ class _TooMuchError(BadInputError):
 def read_sources(path: Path, report: Report, *, wanted: Callable[[str], bool]) -> Iterator[Source]:
     """Yield every file at or under `path`, one at a time and in order of name. Those not `wanted` are not opened."""
     try:
-        yield from _Unpacker(report, wanted).unpack(list_files(path), depth=0, start=0.0, share=1.0)
+        yield from _Unpacker(report, wanted).unpack(list(list_files(path)), depth=0, start=0.0, share=1.0)
     except _TooMuchError as error:
         report.error(path.name, None, error.message, error.remedy)
     except OSError as error:
         report.error(path.name, None, f"The folder cannot be listed: {error.strerror}.", "Check its permissions.")
 
 
-def list_files(path: Path) -> list[Entry]:
-    return list(_list_folder(path, "", set())) if path.is_dir() else [Entry(path.name, partial(_open, path))]
+def list_files(path: Path) -> Iterable[Entry]:
+    return _list_folder(path, "", set()) if path.is_dir() else [Entry(path.name, partial(_open, path))]
 
 
 def clean_name(name: str) -> str:
@@ -136,13 +139,16 @@ class _Unpacker:
 
 def _list_folder(folder: Path, prefix: str, visited: set[Path]) -> Iterator[Entry]:
     visited.add(folder.resolve())
-    for path in sorted(folder.iterdir()):
-        if _is_litter(path.name):
-            continue
-        if not path.is_dir():
-            yield Entry(prefix + path.name, partial(_open, path))
-        elif path.resolve() not in visited:  # Links may form a loop.
-            yield from _list_folder(path, f"{prefix}{path.name}/", visited)
+    with os.scandir(folder) as listing:
+        # Only a corpus has more files than are sorted at once, and its order does not matter.
+        while items := sorted(islice(listing, limits.FILES), key=lambda item: item.name):
+            for item in items:
+                if _is_litter(item.name):
+                    continue
+                if not item.is_dir():
+                    yield Entry(prefix + item.name, partial(_open, item.path))
+                elif Path(item).resolve() not in visited:  # Links may form a loop.
+                    yield from _list_folder(Path(item), f"{prefix}{item.name}/", visited)
 
 
 def _list_archive(name: str, data: bytes) -> list[Entry] | None:
@@ -169,10 +175,10 @@ def _is_litter(path: str) -> bool:
     return any(part in _LITTER or (part.startswith(".") and part.strip(".")) for part in path.lower().split("/"))
 
 
-def _open(path: Path) -> AbstractContextManager[_Stream]:
-    if path.exists() and not path.is_file():  # Reading a pipe or a device might never end.
+def _open(path: Path | str) -> AbstractContextManager[_Stream]:
+    if not stat.S_ISREG(os.stat(path).st_mode):  # Reading a pipe or a device might never end.
         raise BadInputError("This is not an ordinary file.", "Give the file itself.")
-    return path.open("rb")
+    return open(path, "rb", buffering=0)
 
 
 def open_zipped(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> AbstractContextManager[_Stream]:

@@ -26,17 +26,28 @@ def decode(data: bytes) -> str:
     if (position := text.find("\0")) >= 0:
         message = "The file holds a NUL character: it is damaged, not text, or UTF-16 without a byte-order mark."
         raise BadInputError(message, _SAVE_AS_TEXT, locate_line(text, position))
+    _check_line_lengths(text)
     return text
 
 
-def split_lines(text: str) -> list[Line]:
+def _check_line_lengths(text: str) -> None:
+    start = 0
+    while (stop := start + limits.ENTRY_LENGTH + 1) <= len(text):
+        end = max(text.rfind("\n", start, stop), text.rfind("\r", start, stop))
+        if end < 0:
+            message = f"The line has over {limits.ENTRY_LENGTH:,} characters."
+            raise BadInputError(message, "Look for missing line ends.", locate_line(text, start))
+        start = end + 1
+
+
+def split_lines(text: str, first: int = 1) -> list[Line]:
     """Return the lines that are not blank. `splitlines()` would also break at characters that fillers may hold."""
     text = text.replace("\r\n", "\n").replace("\r", "\n")
     if text.count("\n") > limits.LINES:
         raise BadInputError(f"The file has over {limits.LINES:,} lines.", "Split it into smaller files.")
     # Joining files with `cat` leaves their byte-order marks at the start of lines.
     lines = text.replace("\n\ufeff", "\n").split("\n")
-    return [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    return [(number, line) for number, line in enumerate(lines, first) if line.strip()]
 
 
 def locate_line(text: str, position: int) -> int:

@@ -2,13 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 
-from kbpassess.evaluations.material import load_documents, select_documents
+from kbpassess.evaluations.material import load_documents, load_queries, select_documents
 from kbpassess.evaluations.models import Document, Evaluation
+from kbpassess.formats.cited import collect_cited
 from kbpassess.jobs.runner import Progress
+from kbpassess.links.mentions import load_mentions
+from kbpassess.pool.models import Response
 from kbpassess.wording import count
 from kbpassess.work.bulk import insert_rows, take_turns
+from validation import records
 
 _TURN = 900
+
+
+def list_needed(evaluation: Evaluation) -> set[str]:
+    """Return the ids of the documents to take from a corpus: those that the evaluation cites, and those it has."""
+    rows = Response.objects.filter(evaluation=evaluation).values_list(*Response.RECORD).iterator()
+    cited = collect_cited(
+        (records.Response(*row) for row in rows), [*load_queries(evaluation).values(), *load_mentions(evaluation)]
+    )
+    return cited | set(select_documents(evaluation).values_list("docid", flat=True))
 
 
 def stage(evaluation: Evaluation, texts: Mapping[str, str], progress: Progress) -> int:

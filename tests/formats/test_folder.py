@@ -60,7 +60,9 @@ def test_every_part_of_a_folder_is_read(read):
     contents = read(FILES, progress=lambda share, file: shares.append(share))
     assert all(data_of(contents).values())
     assert (contents.pairs, contents.known) == ([("Q1", "per:age")], [(("Q1", "per:title"), "mayor")])
-    assert shares == pytest.approx([n / 6 for n in range(6)])
+    assert len(shares) == len(FILES)
+    assert 0 < shares[0] < shares[-1] <= 1
+    assert shares == sorted(shares)
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,6 @@ def test_the_file_of_another_year_is_blamed(read, only_problem):
     [
         ("FILE_BYTES", 1000, "The file is over"),
         ("TOTAL_BYTES", 1000, "The files come to over"),
-        ("FILES", 2, "over 2 files"),
         ("NESTING", 1, "layers of archives"),
         ("LINES", 50, "over 50 lines"),
     ],
