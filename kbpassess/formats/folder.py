@@ -6,8 +6,10 @@ from pathlib import Path
 
 from kbpassess.formats import limits
 from kbpassess.formats.bases import BaseFiles, find_base
+from kbpassess.formats.cited import collect_cited
 from kbpassess.formats.cold_folder import settle_cold_start
 from kbpassess.formats.contents import Contents
+from kbpassess.formats.corpus import Corpus
 from kbpassess.formats.documents import Document, read_document_table, read_documents
 from kbpassess.formats.keys import KeyFile, read_key
 from kbpassess.formats.kinds import LINKING, SLOT_FILLING, Kind, recognise_content, recognise_name, settle_task
@@ -18,8 +20,9 @@ from kbpassess.formats.problems import BadInputError, Origin, Report, quote
 from kbpassess.formats.queries import read_queries
 from kbpassess.formats.runs import RunFile, name_team, read_run
 from kbpassess.formats.slot_tables import read_slots
-from kbpassess.formats.sources import Source, read_sources
+from kbpassess.formats.sources import Source
 from kbpassess.formats.text import decode, split_lines
+from kbpassess.formats.whole_files import read_sources
 from validation.layouts import DEFAULT_YEAR, LAYOUTS
 from validation.records import KeyRow, Pair, Query, Run, Verdict
 
@@ -40,6 +43,7 @@ def read_folder(
     extras: Iterable[tuple[Path, Kind]] = (),
     queries: Mapping[str, Query] | None = None,
     load_documents: LoadDocuments = lambda docids: {},
+    list_needed: Callable[[], set[str]] = set,
     progress: Callable[[float, str], None] = lambda share, file: None,
 ) -> Contents:
     """Read everything at `path`. Bad input never raises: it goes into the report.
@@ -48,17 +52,25 @@ def read_folder(
     `extras` are files from elsewhere, of a known kind. A knowledge base is found, but not read.
     Runs that come as tables are matched to the `queries` that the evaluation already has, and their quotes are also
     looked for in the documents that `load_documents` returns for some ids.
+    Of a large corpus, only the documents that the files cite or that `list_needed` names are kept.
     """
     optional = {Kind.KEY: without_key, Kind.LINKS: without_key, Kind.DOCUMENTS: without_documents}
     optional[Kind.DOCUMENT_TABLE] = without_documents
     collector = _Collector({kind for kind, off in optional.items() if off}, find_base(path))
-    for source in read_sources(path, collector.report, wanted=collector.wants):
-        progress(source.progress, source.name)
+    corpus = Corpus(path, collector.report, wanted=collector.wants, recognise=_recognise, progress=progress)
+    for source in corpus.read_others():
         collector.add(source)
     for extra, kind in extras:
         for source in read_sources(extra, collector.report, wanted=lambda name: True):
             collector.add(source, kind)
+    if not without_documents:
+        collector.add_corpus(corpus, list_needed)
     return collector.finish(path.name or str(path), year, queries or {}, load_documents)
+
+
+def _recognise(name: str, data: bytes) -> Kind:
+    declared = recognise_name(name)
+    return recognise_own(name, data, declared) or declared or recognise_content(name, data)
 
 
 class _Collector:
@@ -103,9 +115,7 @@ class _Collector:
 
     def add(self, source: Source, given: Kind | None = None) -> None:
         try:
-            declared = recognise_name(source.name)
-            kind = given or recognise_own(source.name, source.data, declared) or declared
-            kind = kind or recognise_content(source.name, source.data)
+            kind = given or _recognise(source.name, source.data)
             if kind is Kind.UNRELATED:
                 self._unrelated.append(source.name)
             elif kind in self._table_readers and kind not in self._unwanted:
@@ -118,6 +128,18 @@ class _Collector:
                 self._readers[kind](text, source.name)
         except BadInputError as error:
             self.report.error(source.name, error.line, error.message, error.remedy)
+
+    def add_corpus(self, corpus: Corpus, list_needed: Callable[[], set[str]]) -> None:
+        def list_cited() -> set[str]:
+            responses = [line.response for run in self._runs for line in run.lines]
+            responses += [row.response for key in self._keys for _, row in key.rows]
+            cited = collect_cited(responses, [*self._queries.values(), *self._links.list_mentions()])
+            return cited | self._own_runs.list_cited() | list_needed()
+
+        if corpus.found:
+            self._first_files.setdefault(Kind.DOCUMENTS, "")
+        for (file, line), document in corpus.read(list_cited):
+            self._add_documents([(line, document)], file)
 
     def finish(self, name: str, year: int | None, queries: Mapping[str, Query], load: LoadDocuments) -> Contents:
         contents = self._contents

@@ -48,6 +48,10 @@ class LinkParts:
         self._runs.append(read_links(split_lines(text), file, self._report, gold=False))
         self._note_guess(file, "a linking run", "If it holds gold links, name it links.tab.")
 
+    def list_mentions(self) -> list[Mention]:
+        """Return the queries read so far, with those that runs found by themselves."""
+        return [mention for mentions in (self._mentions, *self._own_queries.values()) for mention in mentions.values()]
+
     def finish(self) -> None:
         self._contents.mentions = list(self._mentions.values())
         unclaimed = dict(self._own_queries)

@@ -103,6 +103,10 @@ class OwnRuns:
         if is_empty and not report.failed:
             raise BadInputError("The table has no rows under its header.", "Remove the file, or fill it in.")
 
+    def list_cited(self) -> set[str]:
+        cited = {answer.document for answers in self._answers.values() for answer in answers if answer.document}
+        return {docid for document in cited for docid in list_document_ids(document)}
+
     def finish(self, layout: Layout, queries: Mapping[str, Query], load_documents: LoadDocuments) -> list[RunFile]:
         """Return the runs, and add the queries that they need to the contents."""
         contents = self._contents
@@ -110,8 +114,7 @@ class OwnRuns:
         for query in self._queries.values():
             self._ids[_fold_entity(query.name)].append(query.id)
         answers = [answer for answers in self._answers.values() for answer in answers]
-        cited = {docid for answer in answers if answer.document for docid in list_document_ids(answer.document)}
-        texts = {**load_documents(cited - contents.documents.keys()), **contents.documents}
+        texts = {**load_documents(self.list_cited() - contents.documents.keys()), **contents.documents}
         runs = [self._build_run(file, name, layout, texts) for file, name in self._answers]
         contents.queries += [self._queries[query] for query in self._derived]
         contents.query_origins += self._derived.values()

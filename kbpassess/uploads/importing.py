@@ -17,7 +17,7 @@ from kbpassess.evaluations.models import Evaluation, TaskType
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.folder import read_folder
 from kbpassess.jobs.runner import Progress, scale_progress
-from kbpassess.uploads import link_files, slot_files
+from kbpassess.uploads import documents, link_files, slot_files
 from kbpassess.uploads.models import Upload
 
 
@@ -32,6 +32,7 @@ def import_upload(evaluation: Evaluation, progress: Progress, *, upload_id: int)
         without_key=upload.without_key,
         queries=material.load_queries(evaluation),
         load_documents=partial(material.load_documents, evaluation),
+        list_needed=partial(documents.list_needed, evaluation),
         progress=lambda share, file: reading(share, f"Reading {file}"),
     )
     publish = None if contents.report.failed else _stage(upload, contents, scale_progress(progress, 0.25, 0.9))

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
+from kbpassess.formats import limits
 from kbpassess.formats.bases import json_lines, reference, triples
 from kbpassess.formats.bases.graph import Graph
-from kbpassess.formats.bases.streams import Member, Walk
 from kbpassess.formats.kinds import Kind, recognise_markup, recognise_name
 from kbpassess.formats.problems import BadInputError, Report
+from kbpassess.formats.streams import Member, Walk
 from linking.records import Entry
 
 Progress = Callable[[float, str], None]
@@ -93,7 +94,7 @@ class BaseFiles:
 def find_base(path: Path) -> BaseFiles | None:
     """Find what lies under `kb/`, or else the loose files that are plainly a base. Only each file's start is read."""
     declared: set[str] = set()
-    others: set[str] = set()
+    others: set[str] = set()  # Only what wraps them is noted, since a corpus may have millions of files.
     plain: set[str] = set()
     doubtful: set[str] = set()
     in_kb = path.is_dir() and path.resolve().name.lower() == "kb"
@@ -101,7 +102,7 @@ def find_base(path: Path) -> BaseFiles | None:
     def wants(name: str) -> bool:
         kind = recognise_name(name)
         if kind not in (None, Kind.BASE, Kind.UNRELATED):
-            others.add(name)
+            others.update(_list_wrappers(name))
         return kind in (None, Kind.BASE)
 
     def sort(name: str, sample: str) -> None:
@@ -109,8 +110,10 @@ def find_base(path: Path) -> BaseFiles | None:
             declared.add(name)
         elif _recognise_layout(sample):
             plain.add(name)
+        elif recognise_markup(sample) or len(doubtful) > limits.FILES:
+            others.update(_list_wrappers(name))
         else:
-            (others if recognise_markup(sample) else doubtful).add(name)
+            doubtful.add(name)
 
     for member in (walk := Walk(path, Report(), wanted=wants)):
         sort(member.name, member.sample)
@@ -121,7 +124,7 @@ def find_base(path: Path) -> BaseFiles | None:
     suffixes = {PurePosixPath(name).suffix for name in plain}
     damaged = {name for name in doubtful if in_kb or PurePosixPath(name).suffix in suffixes}
     names = declared or plain | damaged
-    shared = {wrapper for name in (others | plain | doubtful) - names for wrapper in _list_wrappers(name)}
+    shared = others | {wrapper for name in (plain | doubtful) - names for wrapper in _list_wrappers(name)}
     archives = {wrapper for name in names for wrapper in _list_wrappers(name)} - shared
     return BaseFiles(path, frozenset(names), frozenset(archives)) if names else None
 

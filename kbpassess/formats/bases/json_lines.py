@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 
 from kbpassess.formats.bases.entries import check_entry, clean_type, drop_qualifier
-from kbpassess.formats.bases.streams import Member
 from kbpassess.formats.problems import BadInputError, Report
+from kbpassess.formats.streams import Member
 from linking.records import Entry
 
 _FIRST_OBJECT = re.compile(r"(?:\s*(?:#|//|```).*\n)*[\s\[]*(\{.*)")

@@ -6,9 +6,9 @@ from xml.etree.ElementTree import Element
 
 from kbpassess.formats import limits
 from kbpassess.formats.bases.entries import check_entry, clean_type, drop_qualifier
-from kbpassess.formats.bases.streams import Member
 from kbpassess.formats.markup import LocatingBuilder, strip_namespace
 from kbpassess.formats.problems import BadInputError, Report
+from kbpassess.formats.streams import Member
 from linking.records import Entry
 
 SIGN = re.compile(r"\A\s*(?=<)(?s:.*?)<knowledge_base[\s>/]")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from kbpassess.formats.bases.streams import Member
 from kbpassess.formats.problems import BadInputError, Report, quote
+from kbpassess.formats.streams import Member
 
 _NODE = r"<[^<>\s]*>|_:[^\s<]*[^\s<.]"
 _LITERAL = r'"([^"\\]*(?:\\.[^"\\]*)*)"(?:@([A-Za-z][-A-Za-z0-9]*)|\^\^<[^<>\s]*>)?'
