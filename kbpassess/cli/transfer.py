@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.command("import")
 @click.argument("name")
 @click.argument("folder", type=click.Path(exists=True, resolve_path=True, path_type=Path))
-@click.option("--without-key", is_flag=True, help="Leave out the folder's key or gold links, to judge afresh.")
+@click.option("--without-key", is_flag=True, help="Leave out the folder's key, gold links or history, to judge afresh.")
 def import_(name: str, folder: Path, without_key: bool) -> None:
     """Create or extend evaluation NAME from FOLDER, and rank or link it."""
     open_database()
@@ -85,44 +85,52 @@ def _adopt_first_slots(upload: "Upload") -> None:
 @click.command()
 @click.argument("name")
 @click.argument("folder", type=click.Path(file_okay=False, path_type=Path))
-def export(name: str, folder: Path) -> None:
+@click.option("--format", type=click.Choice(["csv", "jsonl"]), help="Write the key as a table, with the full history.")
+def export(name: str, folder: Path, format: str | None) -> None:
     """Write the key of evaluation NAME into FOLDER.
 
     That is key.tsv and slots.txt for slot filling, with slots.csv if the slots are not TAC's.
     For linking it is links.tab, queries.xml and sources.tsv.
+    With --format, a table named key or links replaces the scorer's file, and one named history is added.
     """
     open_database()
     evaluation = find_evaluation(name)
-    (_export_links if evaluation.is_linking else _export_key)(evaluation, folder)
+    (_export_links if evaluation.is_linking else _export_key)(evaluation, folder, format)
 
 
-def _export_key(evaluation: "Evaluation", folder: Path) -> None:
-    from kbpassess.reports.key import list_key_files, list_scored_pairs
+def _write_folder(evaluation: "Evaluation", folder: Path, format: str | None) -> list[str]:
+    from kbpassess.reports.exports import list_folder
+
+    folder.mkdir(parents=True, exist_ok=True)
+    files = list_folder(evaluation, format)
+    for file, write in files.items():
+        replace_file(folder / file, write(evaluation))
+    return list(files)
+
+
+def _export_key(evaluation: "Evaluation", folder: Path, format: str | None) -> None:
+    from kbpassess.reports.key import list_scored_pairs
     from kbpassess.reports.summary import summarise_key
 
     if not list_scored_pairs(evaluation):
         raise Refusal(f"{evaluation.name} has no runs and no key yet, so there is nothing to export.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for file, write in list_key_files(evaluation).items():
-        replace_file(folder / file, write(evaluation))
+    key, *others = _write_folder(evaluation, folder, format)
     summary = summarise_key(evaluation)
-    click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / 'key.tsv'}, in the {evaluation.layout.year} layout.")
+    click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / key}, in the {evaluation.layout.year} layout.")
+    if format:
+        click.echo(f"Beside it: {', '.join(others)}.")
     click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers count them as wrong.")
     click.echo(f"Awaiting the second pass: {count(summary.awaiting, 'kit')}.")
     for caution in summary.cautions:
         click.echo(caution)
 
 
-def _export_links(evaluation: "Evaluation", folder: Path) -> None:
-    from kbpassess.links.export import LINK_EXPORTS
+def _export_links(evaluation: "Evaluation", folder: Path, format: str | None) -> None:
     from kbpassess.links.mentions import select_mentions
 
     if not select_mentions(evaluation).exists():
         raise Refusal(f"{evaluation.name} has no mentions yet, so there is nothing to export.")
-    folder.mkdir(parents=True, exist_ok=True)
-    for file, write in LINK_EXPORTS.items():
-        replace_file(folder / file, write(evaluation))
-    click.echo(f"Wrote {', '.join(LINK_EXPORTS)} to {folder}.")
+    click.echo(f"Wrote {', '.join(_write_folder(evaluation, folder, format))} to {folder}.")
     _describe_links(evaluation)
 
 

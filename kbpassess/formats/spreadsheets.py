@@ -1,30 +1,46 @@
 """Writes CSV that is safe to open in a spreadsheet."""
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
+from itertools import chain
 
-_FORMULA_STARTS = tuple("=+-@＝＋－＠")
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
+# What a spreadsheet takes for a number, a date or a truth value, and saves in a spelling of its own: 007, 3-12, May 5.
+_VALUE = re.compile(rf"(?=\D*\d)(?:[\W\d]|e(?=[-+\d])|[ap]m|{_MONTH}){{1,40}}|true|false", re.IGNORECASE)
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
+    return "".join(stream_csv(columns, rows, verbatim=False))
+
+
+def stream_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]], *, verbatim: bool) -> Iterator[str]:
     """Text that could be taken for a formula gets an apostrophe in front. The byte order mark says that it is UTF-8.
 
+    With `verbatim`, so does text that could be taken for a number or a date, so that it survives being saved again.
     Text is always quoted, because some spreadsheets also split at semicolons and tabs.
     """
     file = StringIO()
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(map(_defuse, columns))
-    writer.writerows([_defuse(row.get(column)) for column in columns] for row in rows)
-    return "\ufeff" + file.getvalue()
+    file.write("\ufeff")
+    for cells in chain([columns], (map(row.get, columns) for row in rows)):
+        writer.writerow([_defuse(cell, verbatim) for cell in cells])
+        yield file.getvalue()
+        file.seek(0)
+        file.truncate()
 
 
 def restore_text(text: str) -> str:
-    """Drop the apostrophe that `write_csv` put in front."""
-    return text[1:] if text.startswith("'") and _defuse(text[1:]) == text else text
+    """Drop the apostrophe that `stream_csv` put in front."""
+    bare = text.lstrip("'")
+    return text[1:] if bare != text and (_FORMULA.match(bare) or _VALUE.fullmatch(bare)) else text
 
 
-def _defuse(value: object) -> object:
-    if isinstance(value, str) and (value.lstrip().startswith(_FORMULA_STARTS) or value.startswith(("\t", "\r", "\n"))):
-        return f"'{value}"
-    return round(value, 6) if isinstance(value, float) else value
+def _defuse(value: object, verbatim: bool) -> object:
+    if not isinstance(value, str):
+        return round(value, 6) if isinstance(value, float) else value
+    # Text that only looks defused needs an apostrophe too, or it would lose its own.
+    is_risky = _FORMULA.match(value) or (verbatim and _VALUE.fullmatch(value)) or restore_text(value) != value
+    return f"'{value}" if is_risky else value

@@ -8,12 +8,12 @@ from kbpassess.desk.history import select_own_verdicts
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.material import select_documents
 from kbpassess.evaluations.models import Evaluation, Membership, Role
+from kbpassess.formats.exports.rows import FORMATS
 from kbpassess.jobs.models import Job
-from kbpassess.links.export import LINK_EXPORTS
 from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.runs import select_runs
 from kbpassess.reports.answers import STATES, describe_answers, select_answers
-from kbpassess.reports.key import EXPORTS
+from kbpassess.reports.exports import list_downloads
 from kbpassess.reports.summary import summarise_key, tally_pool
 from kbpassess.work.bulk import batch
 from kbpassess.work.outcomes import FLAG
@@ -76,11 +76,11 @@ def show_export(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @require_role(Role.ADMIN, task=None)
 def download(request: HttpRequest, member: Membership, file: str) -> StreamingHttpResponse:
-    exports = LINK_EXPORTS if member.evaluation.is_linking else EXPORTS
+    exports = list_downloads(member.evaluation)
     if file not in exports:
         raise Http404
     return StreamingHttpResponse(
         map("".join, batch(exports[file](member.evaluation))),
-        content_type="text/plain; charset=utf-8",
+        content_type=f"{FORMATS.get(file.rpartition('.')[2], 'text/plain')}; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(as_attachment=True, filename=file)},
     )
