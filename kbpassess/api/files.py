@@ -99,7 +99,10 @@ def summarise_export(call: Call) -> KeySummary:
 
 @operation(Role.ADMIN, reply=FILE)
 def export_file(call: Call, file: str) -> HttpResponseBase:
-    """`key.tsv` or `slots.txt` as it stands, or in linking `links.tab`."""
+    """`key.tsv` or `slots.txt` as it stands, or in linking `links.tab`.
+
+    `key.csv` or `links.csv` is the same key as a table, and `history.csv` has every decision. Each has a `.jsonl` twin.
+    """
     return download(call.request, call.evaluation.name, file=file)
 
 

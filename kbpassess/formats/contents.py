@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from kbpassess.formats.bases import BaseFiles
+from kbpassess.formats.exports.history import History
 from kbpassess.formats.link_rows import LinkFile
 from kbpassess.formats.problems import Origin, Report
 from linking.records import Link, LinkRun, Mention
@@ -38,6 +39,7 @@ class Contents:
     link_runs: list[LinkRun] = field(default_factory=list)
     found_mentions: dict[str, Mention] = field(default_factory=dict)
     base: BaseFiles | None = None
+    history: History | None = None
     report: Report = field(default_factory=Report)
 
     # Where it all came from, for later warnings. Each list of lines or origins runs parallel to the data's own.

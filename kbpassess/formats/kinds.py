@@ -18,6 +18,9 @@ class Kind(StrEnum):
     DOCUMENT_TABLE = "document table"
     SLOTS = "slots"
     KEY = "key"
+    KEY_TABLE = "key table"
+    LINK_TABLE = "link table"
+    HISTORY = "history"
     PAIRS = "pairs"
     KNOWN = "known"
     MENTIONS = "mentions"
@@ -27,8 +30,11 @@ class Kind(StrEnum):
     UNRELATED = "unrelated"
 
 
-SLOT_FILLING = frozenset({Kind.QUERIES, Kind.RUN, Kind.RUN_TABLE, Kind.SLOTS, Kind.KEY, Kind.PAIRS, Kind.KNOWN})
-LINKING = frozenset({Kind.MENTIONS, Kind.LINKS, Kind.LINK_RUN})
+SLOT_FILLING = frozenset(
+    {Kind.QUERIES, Kind.RUN, Kind.RUN_TABLE, Kind.SLOTS, Kind.KEY, Kind.KEY_TABLE, Kind.PAIRS, Kind.KNOWN}
+)
+LINKING = frozenset({Kind.MENTIONS, Kind.LINKS, Kind.LINK_TABLE, Kind.LINK_RUN})
+JUDGMENTS = frozenset({Kind.KEY, Kind.KEY_TABLE, Kind.LINKS, Kind.LINK_TABLE, Kind.HISTORY})
 
 
 _FOLDERS = {"runs": Kind.RUN, "key": Kind.KEY, "docs": Kind.DOCUMENTS, "kb": Kind.BASE}

@@ -16,6 +16,7 @@ from kbpassess.evaluations.creation import check_task
 from kbpassess.evaluations.models import Evaluation, TaskType
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.folder import read_folder
+from kbpassess.histories.importing import stage_with_history
 from kbpassess.jobs.runner import Progress, scale_progress
 from kbpassess.uploads import documents, link_files, slot_files
 from kbpassess.uploads.models import Upload
@@ -51,7 +52,10 @@ def _stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[
     is_linking = contents.is_linking or (upload.evaluation.is_linking and not slot_files.is_slot_filling(contents))
     try:
         check_task(upload.evaluation, TaskType.LINKS if is_linking else TaskType.SLOTS)
-        return (link_files.stage if is_linking else slot_files.stage)(upload, contents, progress)
+        stage = partial(link_files.stage if is_linking else slot_files.stage, upload, contents, progress)
+        if contents.history:
+            return stage_with_history(upload.evaluation, contents, contents.history, stage)
+        return stage()
     except Refusal as refusal:
         reason = str(refusal).replace(str(settings.HOME / upload.path), upload.label)
         contents.report.error(upload.label, None, reason, "")
