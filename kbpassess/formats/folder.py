@@ -11,8 +11,20 @@ from kbpassess.formats.cold_folder import settle_cold_start
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.corpus import Corpus
 from kbpassess.formats.documents import Document, read_document_table, read_documents
+from kbpassess.formats.exports.history import read_history
+from kbpassess.formats.exports.keys import read_key_table
+from kbpassess.formats.exports.links import add_link_tables
+from kbpassess.formats.exports.recognising import recognise_export
 from kbpassess.formats.keys import KeyFile, read_key
-from kbpassess.formats.kinds import LINKING, SLOT_FILLING, Kind, recognise_content, recognise_name, settle_task
+from kbpassess.formats.kinds import (
+    JUDGMENTS,
+    LINKING,
+    SLOT_FILLING,
+    Kind,
+    recognise_content,
+    recognise_name,
+    settle_task,
+)
 from kbpassess.formats.link_parts import LinkParts
 from kbpassess.formats.own_tables import LoadDocuments, OwnRuns, recognise_own
 from kbpassess.formats.pairs import read_known, read_pairs
@@ -54,7 +66,7 @@ def read_folder(
     looked for in the documents that `load_documents` returns for some ids.
     Of a large corpus, only the documents that the files cite or that `list_needed` names are kept.
     """
-    optional = {Kind.KEY: without_key, Kind.LINKS: without_key, Kind.DOCUMENTS: without_documents}
+    optional = {**dict.fromkeys(JUDGMENTS, without_key), Kind.DOCUMENTS: without_documents}
     optional[Kind.DOCUMENT_TABLE] = without_documents
     collector = _Collector({kind for kind, off in optional.items() if off}, find_base(path))
     corpus = Corpus(path, collector.report, wanted=collector.wants, recognise=_recognise, progress=progress)
@@ -70,7 +82,8 @@ def read_folder(
 
 def _recognise(name: str, data: bytes) -> Kind:
     declared = recognise_name(name)
-    return recognise_own(name, data, declared) or declared or recognise_content(name, data)
+    table = recognise_export(name, data, declared) or recognise_own(name, data, declared)
+    return table or declared or recognise_content(name, data)
 
 
 class _Collector:
@@ -87,6 +100,7 @@ class _Collector:
         self._pairs: dict[Pair, Origin] = {}
         self._runs: list[RunFile] = []
         self._keys: list[KeyFile] = []
+        self._link_tables: list[tuple[str, bytes]] = []
         self._readers: dict[Kind, Callable[[str, str], None]] = {
             Kind.QUERIES: self._add_queries,
             Kind.DOCUMENTS: lambda text, file: self._add_documents(read_documents(text, file, self.report), file),
@@ -102,6 +116,9 @@ class _Collector:
         self._table_readers: dict[Kind, Callable[[bytes, str], None]] = {
             Kind.RUN_TABLE: self._own_runs.add,
             Kind.SLOTS: self._add_slots,
+            Kind.KEY_TABLE: lambda data, file: self._keys.append(read_key_table(file, data, self.report)),
+            Kind.LINK_TABLE: lambda data, file: self._link_tables.append((file, data)),
+            Kind.HISTORY: self._add_history,
             Kind.DOCUMENT_TABLE: lambda data, f: self._add_documents(read_document_table(data, f, self.report), f),
         }
 
@@ -156,6 +173,7 @@ class _Collector:
         _name_runs(self._runs, contents)
         settle_cold_start(contents)
         _warn_of_duplicates(contents)
+        add_link_tables(self._link_tables, contents)
         self._links.finish()
         self._keep_tasks_apart()
 
@@ -195,6 +213,12 @@ class _Collector:
                 message = f"Another file defines the slot {quote(slot.name)} differently."
                 self.report.error(file, None, message, "Keep one definition.")
         self._contents.slots = list(defined.values())
+
+    def _add_history(self, data: bytes, file: str) -> None:
+        history, earlier = read_history(file, data, self.report), self._contents.history
+        if earlier and [step for _, step in earlier.steps] != [step for _, step in history.steps]:
+            raise BadInputError(f"{earlier.file} is another history.", "Keep one of them.")
+        self._contents.history = history
 
     def _add_documents(self, documents: Iterable[tuple[int, Document]], file: str) -> None:
         for line, (docid, document) in documents:
