@@ -10,6 +10,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from linking.names import Range, find_mentions, find_phrase, is_normalised_date
+from linking.scripts import MARKS, UNSPACED
 from validation.features.votes import tabulate_teams
 from validation.markup import find_blocks, find_sentences
 from validation.pool import Pool
@@ -18,7 +19,7 @@ from validation.records import Query, Response
 
 NAME, ALTERNATE_NAME, PRONOUN = "name", "alternate name", "pronoun"
 
-_TOKEN = re.compile(r"['’]s\b|\w+|[^\w\s]")
+_TOKEN = re.compile(rf"['’]s\b|(?:[^\W{UNSPACED}]+|[{MARKS}])+|\S")
 _PRONOUNS = {"PER": frozenset({"he", "she", "his", "her", "him"}), "ORG": frozenset({"it", "its", "they", "their"})}
 _REACH = 60
 """Tokens kept on each side of the filler. Text without full stops is one endless sentence."""

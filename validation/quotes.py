@@ -13,17 +13,20 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from linking.names import Range
+from linking.scripts import MARKS, POINTS
 from validation.records import Response, Span
 
-_UNIT = re.compile(r"&#?\w{1,8};|\S")
+_UNIT = re.compile(rf"&#?\w{{1,8}};|\S[{MARKS}]{{0,8}}")
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
-_IGNORED = "\"'`´‘’‚‛“”„‟«»‹›「」『』\u00ad\u200b\u200e\u200f\ufeff"
-_ALIKE = str.maketrans("‐‑‒–—−", "------", _IGNORED)
+_IGNORED = "\"'`´‘’‚‛“”„‟«»‹›「」『』׳״"
+_UNSEEN = "\u00ad\u061c\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufe0f\ufeff"
+_ALIKE = str.maketrans("‐‑‒–—−", "------", _IGNORED + _UNSEEN)
+_UNPOINTED = str.maketrans("", "", POINTS)
 _LONGEST_GAP = 500
 
 
 def find_quote(text: str, quote: str, *, near: int = 0) -> Range | None:
-    """Find a quote, with white space, quotation marks and case set aside. An ellipsis may stand for a short gap."""
+    """Find a quote, with white space, quotation marks, vowel points and case set aside. An ellipsis is a short gap."""
     folded, starts, stops = _fold_document(text)
     whole = _fold(quote)[0]
     parts = [part for piece in _ELLIPSIS.split(quote) if (part := _fold(piece)[0])]
@@ -74,4 +77,5 @@ _fold_document = lru_cache(maxsize=256)(_fold)
 
 @lru_cache(maxsize=1 << 14)
 def _fold_unit(unit: str) -> str:
-    return "".join(unicodedata.normalize("NFKD", html.unescape(unit).translate(_ALIKE).casefold()).split())
+    plain = unicodedata.normalize("NFKD", html.unescape(unit).translate(_ALIKE).casefold())
+    return "".join(plain.translate(_UNPOINTED).split())

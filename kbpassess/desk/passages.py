@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from linking.names import Range
+from linking.scripts import finish_letter, is_right_to_left
 from validation.evidence import choose_passages
 from validation.markup import Piece, cut_pieces, find_blocks, read_range, select_blocks
 
@@ -10,6 +11,10 @@ from validation.markup import Piece, cut_pieces, find_blocks, read_range, select
 class Paragraph(NamedTuple):
     kind: str
     pieces: list[Piece]
+
+    @property
+    def direction(self) -> str:
+        return "rtl" if is_right_to_left("".join(piece.text for piece in self.pieces)) else "ltr"
 
 
 class Excerpt(NamedTuple):
@@ -21,6 +26,7 @@ class Excerpt(NamedTuple):
 
 
 def lay_out(text: str, marks: list[tuple[str, Range]], within: Range) -> list[Paragraph]:
+    within = finish_letter(text, within[0]), finish_letter(text, within[1])
     paragraphs = (Paragraph(b.kind, cut_pieces(text, b, marks, within)) for b in select_blocks(text, within))
     return [paragraph for paragraph in paragraphs if paragraph.pieces]
 
