@@ -6,11 +6,13 @@ from functools import lru_cache
 
 from rapidfuzz.fuzz import ratio
 
+from linking.scripts import ABJAD, ACCENTS, MARKS, POINTS, is_whole
+
 Range = tuple[int, int]
 """Characters from a start up to, but not including, a stop."""
 
-_WORD = re.compile(r"\w+")
-_LETTERS = re.compile(r"[^\W_]+")
+_WORD = re.compile(rf"\w[\w{MARKS}]*")
+_LETTERS = re.compile(rf"(?:[^\W_]+[{MARKS}]*)+")
 _SPELLINGS = {"saint": "st", "ft": "fort", "mt": "mount"}
 _DATE = re.compile(r"[\dX]{4}-[\dX]{2}-[\dX]{2}", re.IGNORECASE)
 _MINOR_WORDS = frozenset({"the", "of", "and", "for", "de", "mr", "mrs", "ms", "dr", "inc", "ltd", "co", "corp", "s"})
@@ -23,11 +25,7 @@ def fold(text: str) -> str:
 
 
 def strip_accents(text: str) -> str:
-    return (
-        text
-        if text.isascii()
-        else "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    )
+    return text if text.isascii() else unicodedata.normalize("NFKD", text).translate(ACCENTS)
 
 
 def make_key(name: str) -> str:
@@ -73,16 +71,24 @@ def compare_names(first: str, second: str) -> float:
 
 def find_phrase(text: str, phrase: str) -> list[Range]:
     """Find a phrase across line breaks and character entities: as whole words in its own case if it occurs so."""
-    words = ["".join(_ESCAPES.get(c) or re.escape(c) for c in word) for word in phrase.split()]
-    if not words:
+    if not phrase.strip():
         return []
-    anywhere = r"\s+".join(words)
-    whole = rf"(?<!\w){anywhere}(?!\w)"
-    # Scripts without spaces have no word boundaries to insist on.
-    for pattern in (whole, f"(?i){whole}") if phrase.isascii() else (whole, f"(?i){whole}", anywhere):
-        if found := [match.span() for match in re.finditer(pattern, text)]:
+    forms = dict.fromkeys([phrase, unicodedata.normalize("NFC", phrase), unicodedata.normalize("NFD", phrase)])
+    pattern = "|".join(r"\s+".join(map(_spell_pattern, form.split())) for form in forms)
+
+    def find(flags: int) -> list[Range]:
+        return [match.span() for match in re.finditer(pattern, text, flags) if match[0]]
+
+    for flags in (re.NOFLAG, re.IGNORECASE):
+        if found := [span for span in find(flags) if is_whole(text, *span)]:
             return found
-    return []
+    # Many languages inflect a name by adding to it.
+    return [] if phrase.isascii() else find(re.NOFLAG)
+
+
+def _spell_pattern(word: str) -> str:
+    letters = (c for c in word if c not in POINTS)
+    return "".join(f"{c}[{POINTS}]*" if ABJAD.match(c) else _ESCAPES.get(c) or re.escape(c) for c in letters)
 
 
 def find_mentions(text: str, name: str, entity_type: str) -> list[Range]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from linking.names import Range, find_mentions, find_phrase, is_normalised_date
+from linking.scripts import isolate
 from validation.markup import find_sentences, read_range
 from validation.quotes import is_quote_lost, locate_quote
 from validation.records import Query, Response, Span
@@ -58,7 +59,7 @@ def locate_evidence(response: Response, query: Query, documents: Mapping[str, st
         problem = "The justification's offsets fit no passage" if given else "The run gave no justification"
         evidence.notes.append(f"{problem}, so this is the text around the filler.")
     if not entity:
-        evidence.notes.append(f"The name “{query.name}” was not found in the cited text.")
+        evidence.notes.append(f"The name “{isolate(query.name)}” was not found in the cited text.")
     return evidence
 
 
@@ -99,7 +100,7 @@ def widen(text: str, span: Range, margin: int) -> Range:
 
 
 def _explain_lost_quote(response: Response, *, has_document: bool) -> str:
-    words = f" The run quoted: “{response.quote}”"
+    words = f" The run quoted: “{isolate(response.quote)}”"
     if not has_document:
         return f"The quoted evidence cannot be checked without its document: the citation may be invented.{words}"
     return f"The quoted evidence is not in the document: the citation may be invented.{words}"

@@ -17,7 +17,8 @@ _ATTRIBUTE = re.compile(r'\b(author|datetime|previouspost)="([^"]*)"', re.IGNORE
 _ENTITY = re.compile(r"&#?\w{1,10};")
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _SENTENCE_END = re.compile(
-    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Jr|Lt|No))(?<!\b(?:Mrs|Gen|Sen|Rep|Gov))[.!?]["'”’)]*\s+(?![a-z\s])|[。！？]"""
+    r"""(?<!\b[A-Z])(?<!\b(?:Mr|Ms|Dr|St|Jr|Lt|No))(?<!\b(?:Mrs|Gen|Sen|Rep|Gov))[.!?]["'”’)]*\s+(?![a-z\s])"""
+    r"""|[。｡！？؟۔।॥։።။។]+["”’」』）)»]*"""
 )
 
 _INLINE_TAGS = frozenset({"a", "img", "b", "i", "em", "strong"})

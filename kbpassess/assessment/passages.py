@@ -21,7 +21,8 @@ def cut_snippet(evidence: Evidence, texts: Mapping[str, str]) -> list[Paragraph]
         if span.beg - start > 2 * _SNIPPET_MARGIN:
             start = text.find(" ", span.beg - 2 * _SNIPPET_MARGIN, span.beg) + 1 or span.beg - _SNIPPET_MARGIN
         if stop - span.end > _SNIPPET_MARGIN:
-            stop = max(text.rfind(" ", span.end, span.end + _SNIPPET_MARGIN), span.end + 1)
+            space = text.rfind(" ", span.end + 1, span.end + _SNIPPET_MARGIN)
+            stop = space if space > 0 else span.end + _SNIPPET_MARGIN
         return lay_out(text, evidence.list_marks(span.docid), (start, stop))
     return []
 

@@ -4,7 +4,7 @@ from tantivy import Filter, Index, Schema, SchemaBuilder, TextAnalyzerBuilder, T
 
 from linking.spotting import TOKEN
 
-VERSION = 1
+VERSION = 2
 
 SUMMARY = "summary.json"
 
