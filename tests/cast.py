@@ -52,12 +52,15 @@ class Person:
         link = self.post(route, *arguments, **fields).context.get("link")
         return link and re.sub("^http://testserver", "", link["url"])
 
-    def upload(self, files, *, finish=True, **fields):
+    def upload(self, files, *, finish=True, confirm=True, **fields):
         contents = [SimpleUploadedFile("file", c.encode() if isinstance(c, str) else c) for c in files.values()]
         reply = self.client.post(self.url("upload-files"), {"files": contents, "paths": "\n".join(files), **fields})
         assert reply.status_code == 302
         if finish:
             finish_jobs(self.evaluation)
+            if confirm and (waiting := self.evaluation.uploads.latest("pk")).state == "preview":
+                self.post("map-columns", waiting.pk)
+                finish_jobs(self.evaluation)
         return self.evaluation.uploads.latest("pk")
 
     def call(self, route, body=None):

@@ -9,11 +9,13 @@ from kbpassess.api.conventions import FILE, Call, Paged, operation, route
 from kbpassess.api.jobs import Job
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Role, TaskType
+from kbpassess.formats.column_maps import FIELDS
 from kbpassess.links.runs import withdraw_run
 from kbpassess.pool.models import Run
 from kbpassess.pool.runs import revise_run
 from kbpassess.reports.summary import KeySummary, summarise_key
 from kbpassess.reports.views import download
+from kbpassess.uploads import mapping
 from kbpassess.uploads.models import Upload
 from kbpassess.uploads.receiving import receive_files
 
@@ -24,6 +26,28 @@ class Files(serializers.Serializer):
         child=serializers.CharField(), required=False, help_text="Each file's place in the folder, such as `runs/a`."
     )
     without_key = serializers.BooleanField(default=False, help_text="Leave out any key or gold links among them.")
+    preview = serializers.BooleanField(
+        default=False, help_text="Wait for a mapping even if none is needed."
+    )
+
+
+class TableMap(serializers.Serializer):
+    id = serializers.CharField(help_text="The same for all tables with this header.")
+    holds = serializers.ListField(
+        child=serializers.ChoiceField(FIELDS, allow_blank=True),
+        help_text="The field in each column, or an empty string. An empty list leaves the table out.",
+    )
+
+
+class TablePreview(TableMap):
+    files = serializers.ListField(child=serializers.CharField())
+    header = serializers.ListField(child=serializers.CharField())
+    rows = serializers.ListField(child=serializers.ListField(child=serializers.CharField()))
+    problem = serializers.CharField(help_text="Why `holds` must be changed. Empty if it need not be.")
+
+
+class TableMaps(serializers.Serializer):
+    tables = TableMap(many=True, required=False, help_text="Tables that are not listed are read as the preview has it.")
 
 
 class UploadRow(serializers.ModelSerializer):
@@ -35,8 +59,10 @@ class UploadRow(serializers.ModelSerializer):
 
 
 class Report(UploadRow):
+    tables = TablePreview(many=True)
+
     class Meta(UploadRow.Meta):
-        fields = [*UploadRow.Meta.fields, "problems"]
+        fields = [*UploadRow.Meta.fields, "problems", "tables"]
 
 
 class RunRow(serializers.ModelSerializer):
@@ -62,13 +88,31 @@ def upload_files(call: Call) -> Upload:
     paths = call.body.get("paths") or [file.name for file in files]
     if len(paths) != len(files):
         raise Refusal("Give a path for each file, or for none.")
-    return receive_files(call.member, list(zip(paths, files, strict=True)), without_key=call.body["without_key"])
+    preview = Upload.Preview.ALWAYS if call.body["preview"] else Upload.Preview.IN_DOUBT
+    named = list(zip(paths, files, strict=True))
+    return receive_files(call.member, named, without_key=call.body["without_key"], preview=preview)
 
 
 @operation(Role.ADMIN, reply=Report)
 def show_upload(call: Call, pk: int) -> Upload:
-    """What the upload changed, and its problems, each with its file and line."""
+    """What the upload changed, and its problems, each with its file and line. `tables` previews its run tables."""
     return get_object_or_404(call.evaluation.uploads, pk=pk)
+
+
+@operation(Role.ADMIN, body=TableMaps, reply=Report, status=202)
+def map_columns(call: Call, pk: int) -> Upload:
+    """Say what the columns hold, and import an upload whose state is `preview` or `rejected`."""
+    upload = get_object_or_404(call.evaluation.uploads, pk=pk)
+    mapping.confirm_mapping(upload, {table["id"]: table["holds"] for table in call.body.get("tables", [])})
+    return upload
+
+
+@operation(Role.ADMIN, reply=Report)
+def discard_upload(call: Call, pk: int) -> Upload:
+    """Delete the files of an upload that waits for a mapping."""
+    upload = get_object_or_404(call.evaluation.uploads, pk=pk)
+    mapping.discard_upload(upload)
+    return upload
 
 
 @operation(Role.ADMIN, reply=Paged(RunRow))
@@ -109,6 +153,8 @@ def export_file(call: Call, file: str) -> HttpResponseBase:
 urlpatterns = [
     route("uploads/", "api-uploads", takes_files=True, get=list_uploads, post=upload_files),
     route("uploads/<int:pk>/", "api-upload", get=show_upload),
+    route("uploads/<int:pk>/mapping/", "api-map-columns", post=map_columns),
+    route("uploads/<int:pk>/discard/", "api-discard-upload", post=discard_upload),
     route("runs/", "api-runs", get=list_runs),
     route("runs/<int:pk>/", "api-run", patch=change_run),
     route("export/", "api-export", get=summarise_export),

@@ -1,6 +1,7 @@
 """Tables with a header, as people save them: CSV, TSV, JSON Lines and xlsx."""
 
 import csv
+import dataclasses
 import io
 import json
 import re
@@ -32,14 +33,16 @@ class Columns:
     """The names that each field's column may have.
 
     Names after a `|` could mean other things, so they count only where no column has one of those before it.
+    `given` says outright which field some columns hold, by their folded names.
     """
 
     names: Mapping[str, str]
     needed: tuple[str, ...]
+    given: Mapping[str, str] = dataclasses.field(default_factory=dict)
 
     def find(self, header: Sequence[object], *, surely: bool = False) -> dict[str, list[int]]:
         """Return the columns that each field could be in."""
-        folded = [_fold_name(cell) for cell in header]
+        folded = [fold_name(cell) for cell in header]
         found: dict[str, list[int]] = {}
         for field, tiers in self._tiers.items():
             for tier in tiers[:1] if surely else tiers:
@@ -52,7 +55,7 @@ class Columns:
 
     def match(self, header: Sequence[object], line: int | None) -> dict[str, int]:
         found = self.find(header)
-        listed = f"The columns are {', '.join(quote(str(cell)) for cell in header[:30] if cell) or 'unnamed'}."
+        listed = list_header(header)
         for field, names in self.names.items():
             usual = ", ".join(names.replace("|", "").split())
             if field in self.needed and field not in found:
@@ -65,10 +68,12 @@ class Columns:
 
     @cached_property
     def _tiers(self) -> dict[str, list[set[str]]]:
-        return {
-            field: [set(map(_fold_name, tier.split())) for tier in names.split("|")]
-            for field, names in self.names.items()
-        }
+        tiers = {}
+        for field, names in self.names.items():
+            given = {name for name, holds in self.given.items() if holds == field}
+            usual = [set(map(fold_name, tier.split())) - self.given.keys() for tier in names.split("|")]
+            tiers[field] = [given, *usual] if given else usual
+        return tiers
 
 
 @dataclass(frozen=True)
@@ -81,7 +86,9 @@ class Grid:
     sheet: str = ""
 
     def read(self, columns: Columns, file: str, report: Report) -> Iterator[tuple[int, Record]]:
-        places = columns.match(self.header, self.line)
+        return self.pick(columns.match(self.header, self.line), file, report)
+
+    def pick(self, places: Mapping[str, int], file: str, report: Report) -> Iterator[tuple[int, Record]]:
         for number, cells in self.rows:
             if not self.sheet and _is_filled(cells[len(self.header) :]):
                 message = f"The row has {len(cells):,} columns, but the header has {len(self.header):,}."
@@ -101,7 +108,7 @@ def open_grids(name: str, data: bytes, columns: Columns) -> list[Grid]:
     text = decode(data)
     if text.lstrip().startswith("{"):
         return [_open_json(text)]
-    separator = max(_SEPARATORS, key=lambda separator: _rate(_sample_header(text, separator, columns), columns))
+    separator, _ = _sample_header(text, columns)
     return [_cut_header(_split_cells(text, separator), columns)]
 
 
@@ -111,8 +118,11 @@ def peek_header(text: str, columns: Columns) -> Sequence[object]:
         with suppress(ValueError, RecursionError):
             return list(json.JSONDecoder().raw_decode(text.lstrip())[0])
         return []
-    headers = (_sample_header(text, separator, columns) for separator in _SEPARATORS)
-    return max(headers, key=lambda header: _rate(header, columns))
+    return _sample_header(text, columns)[1]
+
+
+def list_header(header: Sequence[object]) -> str:
+    return f"The columns are {', '.join(quote(str(cell)) for cell in header[:30] if cell) or 'unnamed'}."
 
 
 def spell(value: object, field: str) -> str:
@@ -132,7 +142,7 @@ def spell_line(value: object, field: str) -> str:
     return re.sub(r"[\0- \s]+", " ", spell(value, field)).strip()
 
 
-def _fold_name(name: object) -> str:
+def fold_name(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name)[: limits.ID_LENGTH].casefold())
 
 
@@ -141,14 +151,24 @@ def _is_filled(cells: Sequence[object]) -> bool:
 
 
 def _rate(header: Sequence[object], columns: Columns) -> tuple[int, int]:
-    """Where no name is known, the widest row makes the most helpful message."""
+    """One known name could be a value, such as the slot `name`. Short of two, the first full row is the header."""
     needed = columns.count_needed(header)
-    return needed, len(columns.find(header)) if needed else sum(map(bool, header))
+    if needed >= min(2, len(columns.needed)):
+        return needed, len(columns.find(header))
+    return 0, max((place for place, cell in enumerate(header, 1) if cell), default=0)
 
 
-def _sample_header(text: str, separator: str, columns: Columns) -> Sequence[object]:
-    rows = csv.reader(io.StringIO(text[:_SAMPLE_LENGTH], newline=""), delimiter=separator, skipinitialspace=True)
-    return max(islice(filter(_is_filled, rows), _HEADER_ROWS), key=lambda row: _rate(row, columns), default=[])
+def _sample_header(text: str, columns: Columns) -> tuple[str, Sequence[object]]:
+    """Return the separator and the header. Where no names tell, the separator is the one that gives even rows."""
+    rated = []
+    for separator in _SEPARATORS:
+        lines = csv.reader(io.StringIO(text[:_SAMPLE_LENGTH], newline=""), delimiter=separator, skipinitialspace=True)
+        rows = list(islice(filter(_is_filled, lines), _HEADER_ROWS))
+        header: list[str] = max(rows, key=lambda row: _rate(row, columns), default=[])
+        needed, width = _rate(header, columns)
+        even = 0 if needed else sum(len(row) == len(header) > 1 for row in rows)
+        rated.append(((needed, even, width), separator, header))
+    return max(rated, key=lambda entry: entry[0])[1:]
 
 
 def _cut_header(rows: list[Cells], columns: Columns, sheet: str = "") -> Grid:

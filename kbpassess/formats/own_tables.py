@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from pathlib import PurePosixPath
 
@@ -97,7 +97,7 @@ class OwnRuns:
         is_empty = True
         for grid in chosen:
             run = grid.sheet if len(chosen) > 1 else strip_extensions(PurePosixPath(file).name)
-            for answer in run_tables.read_answers(grid, file, report, run=run):
+            for answer in run_tables.read_answers(grid.read(columns, file, report), file, report, run=run):
                 self._answers[file, answer.run].append(answer)
                 is_empty = False
         if is_empty and not report.failed:
@@ -106,6 +106,10 @@ class OwnRuns:
     def list_cited(self) -> set[str]:
         cited = {answer.document for answers in self._answers.values() for answer in answers if answer.document}
         return {docid for document in cited for docid in list_document_ids(document)}
+
+    def take(self, answers: Iterable[tuple[str, Answer]]) -> None:
+        for file, answer in answers:
+            self._answers[file, answer.run].append(answer)
 
     def finish(self, layout: Layout, queries: Mapping[str, Query], load_documents: LoadDocuments) -> list[RunFile]:
         """Return the runs, and add the queries that they need to the contents."""

@@ -2,11 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from kbpassess.formats import limits
-from kbpassess.formats.grids import Columns, Grid, Record, spell_line
+from kbpassess.formats.grids import Columns, Record, spell_line
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.runs import parse_confidence
 from linking.names import Range
@@ -46,9 +46,9 @@ class Answer(NamedTuple):
     confidence: float | None
 
 
-def read_answers(grid: Grid, file: str, report: Report, *, run: str) -> Iterator[Answer]:
+def read_answers(records: Iterable[tuple[int, Record]], file: str, report: Report, *, run: str) -> Iterator[Answer]:
     """`run` is the name for rows that give none."""
-    for number, record in grid.read(COLUMNS, file, report):
+    for number, record in records:
         try:
             answer = _parse_answer(record, run, file, number, report)
             given = record.get("filler")

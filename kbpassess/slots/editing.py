@@ -14,6 +14,7 @@ from kbpassess.pool.models import Kit
 from kbpassess.pool.runs import announce_pool_change
 from kbpassess.slots.expecting import propose_slot
 from kbpassess.slots.listing import list_awaiting
+from kbpassess.wording import count
 from validation import slots as records
 
 
@@ -49,6 +50,13 @@ def adopt_slots(evaluation: Evaluation, names: Collection[str] | None = None) ->
             raise Conflict(f"“{strays[0]}” does not await adoption: it is a slot already, or no run answers it.")
         guesses = (propose_slot(name, evaluation.layout.year) for name in awaiting if names is None or name in names)
         return Slot.objects.bulk_create(Slot(evaluation=evaluation, **asdict(guess)) for guess in guesses)
+
+
+def adopt_first_slots(evaluation: Evaluation) -> list[str]:
+    """With no slots at all there is nothing to choose between, and nothing could be judged. Return what changed."""
+    if evaluation.is_linking or evaluation.slots.exists() or not list_awaiting(evaluation):
+        return []
+    return [f"Adopted {count(len(adopt_slots(evaluation)), 'slot')} from the runs."]
 
 
 def load_preset(evaluation: Evaluation, year: int) -> list[Slot]:

@@ -10,8 +10,17 @@ class Upload(models.Model):
 
     class State(models.TextChoices):
         WAITING = "waiting"
+        PREVIEW = "preview"
+        DISCARDED = "discarded"
         IMPORTED = "imported"
         REJECTED = "rejected"
+
+    class Preview(models.TextChoices):
+        """When run tables wait for an admin to confirm their columns."""
+
+        ALWAYS = "always"
+        IN_DOUBT = "in doubt"
+        NEVER = "never"
 
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="uploads")
     user = models.ForeignKey(User, models.PROTECT, null=True)
@@ -22,7 +31,16 @@ class Upload(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     changes = models.JSONField(default=list, help_text="What it changed, in sentences.")
     problems = models.JSONField(default=list)
+    preview = models.CharField(max_length=10, choices=Preview, default=Preview.NEVER)
+    tables = models.JSONField(default=list, help_text="The start of its run tables, one for each distinct header.")
+    mapping = models.JSONField(default=dict, help_text="What an admin said that each column holds, by table id.")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    @property
+    def can_be_mapped(self) -> bool:
+        """A wrong mapping may be why it was rejected."""
+        is_stopped = self.state in (self.State.PREVIEW, self.State.REJECTED)
+        return is_stopped and bool(self.tables) and self.preview != self.Preview.NEVER
 
     @property
     def error_count(self) -> int:

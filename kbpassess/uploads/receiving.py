@@ -16,7 +16,9 @@ from kbpassess.jobs.queue import request_job
 from kbpassess.uploads.models import Upload
 
 
-def receive_files(member: Membership, files: Sequence[tuple[str, UploadedFile]], *, without_key: bool) -> Upload:
+def receive_files(
+    member: Membership, files: Sequence[tuple[str, UploadedFile]], *, without_key: bool, preview: Upload.Preview
+) -> Upload:
     """Keep files from a browser, each under its path within the folder that was picked, and queue their import."""
     folder = Path("uploads", uuid4().hex)
     storage = FileSystemStorage(settings.HOME / folder)
@@ -27,14 +29,28 @@ def receive_files(member: Membership, files: Sequence[tuple[str, UploadedFile]],
             raise Refusal(f"{path} could not be stored: {error}") from error
     tops = list(dict.fromkeys(path.partition("/")[0] for path, _ in files))
     label = tops[0] if len(tops) == 1 else f"{tops[0]} and {len(tops) - 1} more"
-    return queue_import(member.evaluation, folder, label=label, user=member.user, without_key=without_key)
+    return queue_import(
+        member.evaluation, folder, label=label, user=member.user, without_key=without_key, preview=preview
+    )
 
 
 def queue_import(
-    evaluation: Evaluation, path: Path, *, label: str, user: User | None = None, without_key: bool = False
+    evaluation: Evaluation,
+    path: Path,
+    *,
+    label: str,
+    user: User | None = None,
+    without_key: bool = False,
+    preview: Upload.Preview = Upload.Preview.NEVER,
 ) -> Upload:
     with evaluation.lock():
-        upload = evaluation.uploads.create(user=user, label=label, path=str(path), without_key=without_key)
-        upload.job = request_job(evaluation, "import", upload_id=upload.pk)
-        upload.save(update_fields=["job"])
+        upload = evaluation.uploads.create(
+            user=user, label=label, path=str(path), without_key=without_key, preview=preview
+        )
+        request_import(upload)
     return upload
+
+
+def request_import(upload: Upload) -> None:
+    upload.job = request_job(upload.evaluation, "import", upload_id=upload.pk)
+    upload.save(update_fields=["job"])

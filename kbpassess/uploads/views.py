@@ -3,7 +3,9 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import require_role
@@ -17,6 +19,7 @@ from kbpassess.links.summary import find_working, list_missing, list_stopped
 from kbpassess.paging import paginate
 from kbpassess.pool.models import Run
 from kbpassess.pool.runs import revise_run
+from kbpassess.uploads.models import Upload
 from kbpassess.uploads.receiving import receive_files
 
 
@@ -55,7 +58,12 @@ def upload_files(request: HttpRequest, member: Membership) -> HttpResponse:
     paths = form.cleaned_data["paths"].splitlines()
     if len(paths) != len(files):
         paths = [file.name for file in files]
-    upload = receive_files(member, list(zip(paths, files, strict=True)), without_key=form.cleaned_data["without_key"])
+    upload = receive_files(
+        member,
+        list(zip(paths, files, strict=True)),
+        without_key=form.cleaned_data["without_key"],
+        preview=Upload.Preview.ALWAYS,
+    )
     return redirect("upload", member.evaluation.name, upload.pk)
 
 
@@ -63,6 +71,9 @@ def upload_files(request: HttpRequest, member: Membership) -> HttpResponse:
 def show_upload(request: HttpRequest, member: Membership, pk: int) -> HttpResponse:
     evaluation = member.evaluation
     upload = get_object_or_404(evaluation.uploads.select_related("job", "user"), pk=pk)
+    if upload.state == Upload.State.PREVIEW:
+        address = reverse("map-columns", args=[evaluation.name, pk])
+        return HttpResponseClientRedirect(address) if "HX-Request" in request.headers else redirect(address)
     evaluation.refresh_from_db(fields=["task", "base"])  # The import may have been published since the access check.
     context: dict[str, object] = {"upload": upload}
     if upload.job and upload.job.is_unfinished:
@@ -72,6 +83,7 @@ def show_upload(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
         context |= {"missing": list_missing(evaluation), "stopped": list_stopped(evaluation)}
     elif upload.changes:
         context["working"] = evaluation.jobs.filter(kind="rank", state__in=Job.UNFINISHED).order_by("pk").first()
+        context["can_judge"] = evaluation.runs.filter(state=Run.State.CURRENT).exists()
     return render(request, "uploads/report.html", context)
 
 

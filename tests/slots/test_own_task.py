@@ -49,10 +49,8 @@ def test_spreadsheets_are_adopted_judged_exported_and_scored(empty, admin, tmp_p
     admin.upload(DOCUMENTS)
     upload = admin.upload(RUNS)
     assert [p["line"] for p in upload.problems if "is not in the document" in p["message"]] == [2]
-    assert not empty.slots.exists()
-    assert list_awaiting(empty) == [("calls_at", 3), ("built_by", 2)]
+    assert "Adopted 2 slots from the runs." in upload.changes
 
-    admin.post("adopt-slots")
     admin.upload({"slots.csv": "name,claim,single\nbuilt_by,{entity} was built by {filler},single\n"})
     assert dict(empty.slots.values_list("name", "single")) == {"built_by": True, "calls_at": False}
     for response in Response.objects.order_by("pk"):
