@@ -58,7 +58,6 @@ def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = Fal
     upload = queue_import(evaluation, path, label=path.name, without_key=without_key)
     with show_progress() as watch:
         run_jobs_here(evaluation, watch=watch)
-        _adopt_first_slots(upload)
         run_jobs_here(evaluation, watch=watch)
         while find_working(evaluation):
             run_jobs_here(evaluation, watch=watch)
@@ -68,18 +67,6 @@ def import_here(evaluation: "Evaluation", path: Path, *, without_key: bool = Fal
         work = "linking" if evaluation.is_linking else "ranking"
         raise Refusal(f"The files were imported, but {work} failed: {failed.error}")
     return evaluation.uploads.get(pk=upload.pk)
-
-
-def _adopt_first_slots(upload: "Upload") -> None:
-    """With no slots at all there is nothing to choose between, and nothing could be judged."""
-    from kbpassess.slots.editing import adopt_slots
-    from kbpassess.slots.listing import list_awaiting
-
-    upload.refresh_from_db(fields=["state", "changes"])
-    evaluation = upload.evaluation
-    if upload.state == upload.State.IMPORTED and not evaluation.slots.exists() and list_awaiting(evaluation):
-        upload.changes.append(f"Adopted {count(len(adopt_slots(evaluation)), 'slot')} from the runs.")
-        upload.save(update_fields=["changes"])
 
 
 @click.command()

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from kbpassess.formats.bases import BaseFiles
+from kbpassess.formats.column_maps import Preview
 from kbpassess.formats.exports.history import History
 from kbpassess.formats.link_rows import LinkFile
 from kbpassess.formats.problems import Origin, Report
@@ -31,6 +32,7 @@ class Contents:
     pairs: list[Pair] | None = None
     known: list[tuple[Pair, str]] = field(default_factory=list)
     slots: list[Slot] = field(default_factory=list)
+    previews: dict[str, Preview] = field(default_factory=dict)
     table_runs: int = 0
     table_slots: list[str] = field(default_factory=list)
     unlocated: dict[Response, Response] = field(default_factory=dict)

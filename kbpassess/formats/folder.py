@@ -8,6 +8,7 @@ from kbpassess.formats import limits
 from kbpassess.formats.bases import BaseFiles, find_base
 from kbpassess.formats.cited import collect_cited
 from kbpassess.formats.cold_folder import settle_cold_start
+from kbpassess.formats.column_maps import Choices
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.corpus import Corpus
 from kbpassess.formats.documents import Document, read_document_table, read_documents
@@ -26,6 +27,7 @@ from kbpassess.formats.kinds import (
     settle_task,
 )
 from kbpassess.formats.link_parts import LinkParts
+from kbpassess.formats.mapped_tables import RunTables
 from kbpassess.formats.own_tables import LoadDocuments, OwnRuns, recognise_own
 from kbpassess.formats.pairs import read_known, read_pairs
 from kbpassess.formats.problems import BadInputError, Origin, Report, quote
@@ -56,6 +58,7 @@ def read_folder(
     queries: Mapping[str, Query] | None = None,
     load_documents: LoadDocuments = lambda docids: {},
     list_needed: Callable[[], set[str]] = set,
+    choices: Choices | None = None,
     progress: Callable[[float, str], None] = lambda share, file: None,
 ) -> Contents:
     """Read everything at `path`. Bad input never raises: it goes into the report.
@@ -63,18 +66,19 @@ def read_folder(
     `year` is the layout that the evaluation already has. `progress` is told the share done and the file now being read.
     `extras` are files from elsewhere, of a known kind. A knowledge base is found, but not read.
     Runs that come as tables are matched to the `queries` that the evaluation already has, and their quotes are also
-    looked for in the documents that `load_documents` returns for some ids.
+    looked for in the documents that `load_documents` returns for some ids. `choices` say what their columns hold.
     Of a large corpus, only the documents that the files cite or that `list_needed` names are kept.
     """
     optional = {**dict.fromkeys(JUDGMENTS, without_key), Kind.DOCUMENTS: without_documents}
     optional[Kind.DOCUMENT_TABLE] = without_documents
-    collector = _Collector({kind for kind, off in optional.items() if off}, find_base(path))
+    collector = _Collector({kind for kind, off in optional.items() if off}, find_base(path), choices or Choices())
     corpus = Corpus(path, collector.report, wanted=collector.wants, recognise=_recognise, progress=progress)
     for source in corpus.read_others():
         collector.add(source)
     for extra, kind in extras:
         for source in read_sources(extra, collector.report, wanted=lambda name: True):
             collector.add(source, kind)
+    collector.read_run_tables()
     if not without_documents:
         collector.add_corpus(corpus, list_needed)
     return collector.finish(path.name or str(path), year, queries or {}, load_documents)
@@ -89,7 +93,7 @@ def _recognise(name: str, data: bytes) -> Kind:
 class _Collector:
     """Reads files in any order, and then settles what depends on all of them: the year and the names of runs."""
 
-    def __init__(self, unwanted: set[Kind], base: BaseFiles | None) -> None:
+    def __init__(self, unwanted: set[Kind], base: BaseFiles | None, choices: Choices) -> None:
         self._contents = Contents(base=base)
         self.report = self._contents.report
         self._unwanted = unwanted
@@ -113,8 +117,10 @@ class _Collector:
             Kind.LINK_RUN: self._links.add_run,
         }
         self._own_runs = OwnRuns(self._contents)
+        self._run_tables = RunTables(self._contents, choices)
         self._table_readers: dict[Kind, Callable[[bytes, str], None]] = {
-            Kind.RUN_TABLE: self._own_runs.add,
+            Kind.RUN_TABLE: self._run_tables.add,
+            Kind.COLUMNS: self._run_tables.add_names,
             Kind.SLOTS: self._add_slots,
             Kind.KEY_TABLE: lambda data, file: self._keys.append(read_key_table(file, data, self.report)),
             Kind.LINK_TABLE: lambda data, file: self._link_tables.append((file, data)),
@@ -134,7 +140,8 @@ class _Collector:
         try:
             kind = given or _recognise(source.name, source.data)
             if kind is Kind.UNRELATED:
-                self._unrelated.append(source.name)
+                if not self._run_tables.offer(source.data, source.name):
+                    self._unrelated.append(source.name)
             elif kind in self._table_readers and kind not in self._unwanted:
                 self._first_files.setdefault(kind, source.name)
                 self._table_readers[kind](source.data, source.name)
@@ -145,6 +152,10 @@ class _Collector:
                 self._readers[kind](text, source.name)
         except BadInputError as error:
             self.report.error(source.name, error.line, error.message, error.remedy)
+
+    def read_run_tables(self) -> None:
+        is_tac = bool(self._runs or self._keys or self._contents.base or self._first_files.keys() & LINKING)
+        self._own_runs.take(self._run_tables.read(beside_tac_files=is_tac))
 
     def add_corpus(self, corpus: Corpus, list_needed: Callable[[], set[str]]) -> None:
         def list_cited() -> set[str]:
@@ -177,7 +188,7 @@ class _Collector:
         self._links.finish()
         self._keep_tasks_apart()
 
-        found = bool(self._first_files or contents.base)
+        found = bool(self._first_files or self._own_runs or contents.base)
         complain = self.report.note if found else self.report.error
         for file in self._unrelated:
             complain(file, None, "This is not a file of an evaluation, so it was passed over.", _EXPECTED)

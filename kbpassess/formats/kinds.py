@@ -16,6 +16,7 @@ class Kind(StrEnum):
     RUN = "run"
     RUN_TABLE = "run table"
     DOCUMENT_TABLE = "document table"
+    COLUMNS = "columns"
     SLOTS = "slots"
     KEY = "key"
     KEY_TABLE = "key table"
@@ -44,6 +45,7 @@ _FILES = {
     "docs.jsonl": Kind.DOCUMENTS,
     "key.tsv": Kind.KEY,
     "links.tab": Kind.LINKS,
+    "columns.csv": Kind.COLUMNS,
     "slots.txt": Kind.PAIRS,
     "known.tsv": Kind.KNOWN,  # By name alone: its rows look like those of a run that was cut short.
 }
@@ -81,7 +83,7 @@ def recognise_name(name: str) -> Kind | None:
     kind = next((_FOLDERS[folder] for folder in reversed(folders) if folder in _FOLDERS), None)
     if kind in (None, Kind.DOCUMENTS, Kind.BASE) and _PROSE.fullmatch(file):
         return Kind.UNRELATED
-    return kind or _FILES.get(file)
+    return Kind.COLUMNS if kind is Kind.RUN and _FILES.get(file) is Kind.COLUMNS else kind or _FILES.get(file)
 
 
 def settle_task(kind: Kind, text: str) -> Kind:

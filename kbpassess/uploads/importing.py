@@ -18,13 +18,14 @@ from kbpassess.formats.contents import Contents
 from kbpassess.formats.folder import read_folder
 from kbpassess.histories.importing import stage_with_history
 from kbpassess.jobs.runner import Progress, scale_progress
-from kbpassess.uploads import documents, link_files, slot_files
+from kbpassess.slots.editing import adopt_first_slots
+from kbpassess.uploads import documents, link_files, mapping, slot_files
 from kbpassess.uploads.models import Upload
 
 
 def import_upload(evaluation: Evaluation, progress: Progress, *, upload_id: int) -> None:
     upload = evaluation.uploads.get(pk=upload_id)
-    if upload.state == Upload.State.IMPORTED:  # The worker died after publishing.
+    if upload.state not in (Upload.State.WAITING, Upload.State.REJECTED):  # The worker died after its last write.
         return
     reading = scale_progress(progress, 0.0, 0.25)
     contents = read_folder(
@@ -34,8 +35,12 @@ def import_upload(evaluation: Evaluation, progress: Progress, *, upload_id: int)
         queries=material.load_queries(evaluation),
         load_documents=partial(material.load_documents, evaluation),
         list_needed=partial(documents.list_needed, evaluation),
+        choices=mapping.load_choices(upload),
         progress=lambda share, file: reading(share, f"Reading {file}"),
     )
+    if mapping.needs_preview(upload, contents):
+        _record(upload, Upload.State.PREVIEW, contents, [])
+        return
     publish = None if contents.report.failed else _stage(upload, contents, scale_progress(progress, 0.25, 0.9))
     if publish is None:
         _record(upload, Upload.State.REJECTED, contents, [])
@@ -43,7 +48,7 @@ def import_upload(evaluation: Evaluation, progress: Progress, *, upload_id: int)
     progress(0.9, "Publishing")
     with evaluation.lock():
         evaluation.refresh_from_db(fields=["task", "base"])  # An admin may have picked a base meanwhile.
-        _record(upload, Upload.State.IMPORTED, contents, publish())
+        _record(upload, Upload.State.IMPORTED, contents, [*publish(), *adopt_first_slots(evaluation)])
 
 
 def _stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[], list[str]] | None:
@@ -65,4 +70,5 @@ def _stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[
 def _record(upload: Upload, state: Upload.State, contents: Contents, changes: list[str]) -> None:
     upload.state, upload.changes = state, changes
     upload.problems = [asdict(problem) for problem in contents.report.problems]
-    upload.save(update_fields=["state", "changes", "problems"])
+    upload.tables = [asdict(table) for table in contents.previews.values()]
+    upload.save(update_fields=["state", "changes", "problems", "tables"])

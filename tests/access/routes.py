@@ -18,7 +18,7 @@ _ROWS = [
     ("change-role reset-password remove-person", ADMIN, BOTH, "member"),
     ("cancel-job retry-job", ADMIN, BOTH, "job"),
     ("revoke-invitation", ADMIN, BOTH, "invitation"),
-    ("upload", ADMIN, BOTH, "upload"),
+    ("upload map-columns discard-upload", ADMIN, BOTH, "upload"),
     ("edit-run", ADMIN, BOTH, "run"),
     ("download", ADMIN, BOTH, "file"),
     # Slot filling
@@ -44,7 +44,7 @@ _ROWS = [
     ("api-uploads api-runs api-jobs api-bases", ADMIN, BOTH),
     ("api-person api-reset-password", ADMIN, BOTH, "member"),
     ("api-invitation", ADMIN, BOTH, "invitation"),
-    ("api-upload", ADMIN, BOTH, "upload"),
+    ("api-upload api-map-columns api-discard-upload", ADMIN, BOTH, "upload"),
     ("api-run", ADMIN, BOTH, "run"),
     ("api-job api-cancel-job api-retry-job", ADMIN, BOTH, "job"),
     ("api-export-file", ADMIN, BOTH, "file"),
