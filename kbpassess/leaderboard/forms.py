@@ -11,7 +11,6 @@ KINDS = {
     "repeated": "Repeated",
     "known": "Already known",
     "ignored": "Ignored",
-    "wrong_parent": "Parent not correct",
     "unjudged": "Unjudged",
     "unlinked": "NIL, but in the base",
     "missed": "Missed",

@@ -65,7 +65,8 @@ def describe_errors(request: HttpRequest, evaluation: Evaluation, board: Board, 
 
 def list_kinds(evaluation: Evaluation) -> dict[str, str]:
     kinds = {"wrong", "unlinked", "missed"} if evaluation.is_linking else KINDS.keys() - {"unlinked"}
-    kinds -= {"known" if evaluation.layout.is_cold_start else "wrong_parent"}
+    if evaluation.layout.is_cold_start:
+        kinds.discard("known")
     return {kind: label for kind, label in KINDS.items() if kind in kinds}
 
 

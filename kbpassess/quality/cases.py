@@ -7,7 +7,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KT, KeyTextTransform
 
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.links.mentions import select_tasks
@@ -181,7 +181,7 @@ def _list_doubted_links(evaluation: Evaluation, near: Task | None) -> list[tuple
 def _find_inconsistent(tasks: QuerySet[Task]) -> Iterator[Finding]:
     is_placed = Q(response__hop_query="") | Q(response__parent__outcome__has_key=CLASS)
     right = tasks.filter(is_placed, verdict__in=RIGHT).order_by()
-    classes = KT(f"outcome__{CLASS}"), KT(f"response__parent__outcome__{CLASS}")
+    classes = KT(f"outcome__{CLASS}"), KeyTextTransform(CLASS, "response__parent__outcome")
     rows = right.values_list("pk", "group", "response__folded", "verdict", *classes)
     by_class, by_filler = defaultdict(list), defaultdict(list)
     for row in map(_Placed._make, sorted(rows)):

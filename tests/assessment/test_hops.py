@@ -35,7 +35,7 @@ class Quills:
 
     def list_open_children(self):
         waiting = set(select_waiting(self.evaluation, Response.KIND).values_list("pk", flat=True))
-        return {name for name, r in self.files.responses.items() if self[name] in waiting and count_hops(r.query)}
+        return {name for name, pk in self.ids.items() if pk in waiting and count_hops(self.files.responses[name].query)}
 
     def read_key(self):
         """Return the judgment, mention type and class of each exported row, which the reader must take as it is."""
@@ -199,4 +199,4 @@ def test_a_script_is_led_through_both_hops(quills, admin):
     # Of six facts, birch_1 finds Ilo from both entry points and his age from one, in six responses.
     birch = next(run for run in admin.read("scores").context["runs"] if run["run"] == "birch_1")
     assert (birch["right"], birch["responses"], birch["answers"]) == (3, 6, 6)
-    assert "Parent not correct" in admin.read("scores-errors", run="birch_1").text
+    assert [cell["f1"] for cell in birch["hops"][:3]] == pytest.approx([2 / 3, 1 / 3, 1 / 2])

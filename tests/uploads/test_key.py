@@ -8,7 +8,7 @@ from kbpassess.formats.runs import write_run
 from tests import quill
 from tests.cast import read_key
 from tests.leaderboard.reading import read_runs
-from validation.layouts import LAYOUTS
+from validation.layouts import LAYOUTS, ONE_HOP_YEARS
 from validation.records import KeyRow, Run, RunLine, Span, Verdict
 from validation.scoring import Score, Scorer
 from validation.slots import scorer_slots
@@ -36,7 +36,7 @@ def score(year, key, responses):
     return Scorer(key, layout=LAYOUTS[year], slots=scorer_slots(year), pairs=pairs).score(responses)
 
 
-@pytest.mark.parametrize("year", LAYOUTS)
+@pytest.mark.parametrize("year", ONE_HOP_YEARS)
 def test_a_key_comes_out_as_it_went_in(admin, tmp_path, year):
     def row(filler, verdict, number=0, slot="per:children"):
         marks = {mark.name: list(mark.choices)[len(filler) % 3] for mark in LAYOUTS[year].marks}
