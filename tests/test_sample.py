@@ -7,6 +7,8 @@ import pytest
 
 from kbpassess.formats.folder import Contents, read_folder
 from linking.records import is_nil
+from validation.evidence import locate_evidence
+from validation.quotes import is_quote_lost
 from validation.records import RIGHT, Verdict
 from validation.slots import tac_slots
 
@@ -110,3 +112,20 @@ def test_some_nil_names_have_several_referents(links: Contents, word: str, refer
     clusters = [links.links[mention.id].link for mention in links.mentions if word in mention.name]
     assert all(map(is_nil, clusters))
     assert (len(clusters) >= 6, len(set(clusters))) == (True, referents)
+
+
+def test_the_own_task_has_three_invented_citations_and_every_other_filler_is_marked_in_its_quote() -> None:
+    own = read_folder(SAMPLE / "world-workshops")
+    assert not own.report.failed
+    assert (len(own.queries), len(own.documents), len(own.runs)) == (5, 6, 3)
+    queries, invented = {query.id: query for query in own.queries}, []
+    for run in own.runs:
+        for response in (line.response for line in run.lines):
+            if is_quote_lost(response, own.documents):
+                invented.append(run.name)
+                continue
+            evidence = locate_evidence(response, queries[response.query], own.documents)
+            [filler], [quote] = evidence.spans["filler"], evidence.spans["justification"]
+            assert quote.beg <= filler.beg <= filler.end <= quote.end
+            assert not evidence.notes
+    assert invented == ["clover"] * 3

@@ -13,7 +13,11 @@ if TYPE_CHECKING:
 
 _SAMPLE = Path(__file__).resolve().parents[1] / "sample"
 _PEOPLE = {"demo-admin": "admin", "demo-assessor": "assessor", "demo-assessor-2": "assessor"}
-_TITLES = {"harbour-news": "Harbour news (sample)", "harbour-links": "Harbour links (sample)"}
+_TITLES = {
+    "harbour-news": "Harbour news (sample)",
+    "harbour-links": "Harbour links (sample)",
+    "world-workshops": "World workshops (sample)",
+}
 _FIRST_JUDGMENTS = {"harbour-news": "first-judgments.tsv"}
 
 
