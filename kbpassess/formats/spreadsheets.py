@@ -9,7 +9,7 @@ from itertools import chain
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@＝＋－＠]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}"
 # What a spreadsheet takes for a number, a date or a truth value, and saves in a spelling of its own: 007, 3-12, May 5.
-_VALUE = re.compile(rf"(?=\D*\d)(?:[\W\d]|e(?=[-+\d])|[ap]m|{_MONTH}){{1,40}}|true|false", re.IGNORECASE)
+_VALUE = re.compile(rf"(?=\D*\d)(?:[\W\d]|(?<=[\d.,])e(?=[-+\d])|[ap]m|{_MONTH}){{1,40}}|true|false", re.IGNORECASE)
 
 
 def write_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:

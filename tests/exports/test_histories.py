@@ -16,6 +16,7 @@ from tests import quill
 from tests.cast import Person, read_key
 from tests.clusters import vesks
 from tests.clusters.conftest import advise_by_document
+from tests.cold_start import ColdStart
 from tests.exports.saving import SAVINGS, draw_text, read_rows, write_rows
 from tests.links import marsh
 
@@ -131,7 +132,9 @@ def test_only_a_member_of_fitting_role_is_given_the_work_under_their_name(judged
     take(other_admin, {**quill.FILES, "history.csv": judged})
     assert set(other.actions.values_list("user__username", flat=True)) == {"asa", "ada (imported)", "col (imported)"}
     stand_in = ensure_user("ada (imported)")
-    assert not (stand_in.has_usable_password() or stand_in.memberships.exists() or use_token(issue_token(stand_in)))
+    assert not (stand_in.has_usable_password())
+    assert not (stand_in.memberships.exists())
+    assert not (use_token(issue_token(stand_in)))
 
 
 def test_a_newcomer_of_the_same_name_stays_apart(judged, other_admin):
@@ -176,7 +179,9 @@ def test_an_import_that_fails_late_shows_nothing(judged, other_admin, monkeypatc
     monkeypatch.setattr(importing, "announce_pool_change", lambda evaluation: 1 / 0)
     assert marsh.upload(other_admin, {"history.csv": judged}).job.state == "failed"
     other = other_admin.evaluation
-    assert not (other.actions.exists() or read_key(other) or Kit.objects.filter(evaluation=other, last_class=1))
+    assert not (other.actions.exists())
+    assert not (read_key(other))
+    assert not (Kit.objects.filter(evaluation=other, last_class=1))
 
 
 @pytest.mark.parametrize("file", ["history.csv", "history.jsonl"])
@@ -224,3 +229,27 @@ def test_a_link_table_gives_the_same_links(empty, admin, assessor, other_admin, 
     assert "Marta Quill" in next(line for line in admin.download(file).splitlines() if "EL2" in line)
     take(other_admin, {**marsh.FILES, file: admin.download(file)})
     assert other_admin.download("links.tab") == admin.download("links.tab")
+
+
+@pytest.mark.parametrize("file", ["key.csv", "history.jsonl"])
+def test_cold_start_keeps_its_second_hop(empty, admin, other_admin, file):
+    cold = ColdStart()
+    take(admin, cold.list_files())
+    admin.judge(Response.objects.get(evaluation=empty, filler="the painter").pk, "inexact")
+    take(other_admin, {**cold.list_files(with_key=False), file: admin.download(file)})
+    for name in (file, "key.tsv"):
+        assert other_admin.download(name) == admin.download(name)
+    hops = {(row["entity"], row["filler"], row["parent_class"]) for row in read_rows(admin.download("key.csv"))}
+    assert ("Una", "'12", "2") in hops
+
+
+@pytest.mark.parametrize("file", ["key.csv", "history.csv"])
+def test_a_quoted_answer_keeps_its_quote(empty, admin, other_admin, file):
+    run = "entity,slot,filler,document,quote\nMaren Quill,hobby,=chess,D1,She plays chess.\n"
+    files = {"docs.sgm": quill.TEXT, "runs/a.csv": run, "slots.csv": "name\nhobby\n"}
+    take(admin, files)
+    admin.judge(Response.objects.get(evaluation=empty).pk, "wrong")
+    (row,) = read_rows(admin.download(file))
+    assert (row["entity"], row["filler"], row["quote"]) == ("Maren Quill", "'=chess", "She plays chess.")
+    take(other_admin, {**files, file: admin.download(file)})
+    assert other_admin.download() == admin.download() != ""

@@ -42,7 +42,8 @@ def test_no_cell_is_a_formula_and_each_is_restored(verbatim):
 
 
 def test_only_text_that_a_spreadsheet_would_rewrite_is_marked():
-    marked, plain = ["007", "3-12", "1990-05-01", "May 5", "1e5", "true", "5%"], ["Apollo 1", "May", "D1:3-12", "'tis"]
+    marked = ["007", "3-12", "1990-05-01", "May 5", "1e5", "true", "5%"]
+    plain = ["Apollo 1", "May", "D1:3-12", "E0086", "'tis"]
     rows = read_rows("".join(stream_csv(["a"], ({"a": text} for text in marked + plain), verbatim=True)))
     assert [row["a"] for row in rows] == [f"'{text}" for text in marked] + plain
 
