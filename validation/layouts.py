@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from validation.records import RIGHT, Response, Span, Verdict, sort_spans
+from validation.records import RIGHT, Response, Span, Verdict, escape_docid, sort_spans
 
 DEFAULT_YEAR = 2014
 """The layout of an evaluation whose files show none."""
@@ -81,7 +81,8 @@ class Layout:
             at, justification = (s._replace(end=min(s.end, s.beg + LONGEST_SPAN - 1)) for s in (at, justification))
         pattern = {2012: "{1}:{2}", 2013: "{1}-{2}"}.get(self.year, "{0}:{1}-{2}")
         mention = pattern.format(*entity) if entity and self.year == 2013 else ""
-        return Response(query, slot, filler, at.docid, pattern.format(*at), mention, pattern.format(*justification))
+        place, support = (pattern.format(escape_docid(span.docid), span.beg, span.end) for span in (at, justification))
+        return Response(query, slot, filler, at.docid, place, mention, support)
 
 
 _MENTION = {"C": "correct", "X": "inexact", "W": "wrong"}

@@ -10,6 +10,8 @@ Pair = tuple[str, str]
 """A query id and a slot name. The responses to one pair make a kit."""
 
 _SPAN = re.compile(r"(?:(.+):)?(\d{1,9})[-:](\d{1,9})", re.ASCII)
+# Commas separate spans, but titles and URLs serve as document ids. `%2C` would not do: URLs have that already.
+_COMMA = r"\x2c"
 
 
 class Verdict(StrEnum):
@@ -32,6 +34,15 @@ class Span(NamedTuple):
     docid: str
     beg: int
     end: int
+
+
+def escape_docid(docid: str) -> str:
+    """Spell a document's id as a span holds it."""
+    return docid.replace(",", _COMMA)
+
+
+def unescape_docid(spelled: str) -> str:
+    return spelled.replace(_COMMA, ",")
 
 
 def sort_spans(offsets: str) -> str:
@@ -83,7 +94,7 @@ class Response(NamedTuple):
     def spans(self, offsets: str) -> list[Span]:
         """Return the usable spans in one of the offset fields. `0 0` is how runs say that they have none."""
         matches = (_SPAN.fullmatch(part.strip()) for part in offsets.split(","))
-        spans = (Span(match[1] or self.docid, int(match[2]), int(match[3])) for match in matches if match)
+        spans = (Span(unescape_docid(m[1] or self.docid), int(m[2]), int(m[3])) for m in matches if m)
         return [span for span in spans if span.beg <= span.end and span.end > 0]
 
 

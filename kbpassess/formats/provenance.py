@@ -4,7 +4,7 @@ import re
 
 from kbpassess.formats import limits
 from kbpassess.formats.problems import Report, quote
-from validation.records import Pair, Response
+from validation.records import Pair, Response, unescape_docid
 
 _SPAN_2014 = re.compile(r"(.+):\d+-\d+", re.ASCII)
 _OFFSETS = re.compile(r"[-:, \d]*", re.ASCII)
@@ -13,7 +13,8 @@ _OFFSETS = re.compile(r"[-:, \d]*", re.ASCII)
 def build_response_2014(pair: Pair, filler: str, filler_spans: str, relation_spans: str) -> Response:
     """2014 has no column for the document, so take the one that the first span names."""
     first = (filler_spans or relation_spans).partition(",")[0]
-    return Response(*pair, filler, first.rpartition(":")[0] or first, filler_spans, "", relation_spans)
+    docid = unescape_docid(first.rpartition(":")[0] or first)
+    return Response(*pair, filler, docid, filler_spans, "", relation_spans)
 
 
 def find_bare_span(response: Response) -> str | None:
