@@ -53,6 +53,11 @@ def finish_letter(text: str, offset: int) -> int:
     return offset
 
 
+def is_caseless(text: str) -> bool:
+    """Tell whether there are letters, and all of a script such as Arabic or Han, where names have no capitals."""
+    return text.lower() == text.upper() and any(map(str.isalpha, text))
+
+
 def is_right_to_left(text: str) -> bool:
     """Go by most of the letters. A browser goes by the first, which in Hebrew news is often a firm's Latin name."""
     if text.isascii():
