@@ -7,6 +7,7 @@ from importlib.resources import files
 
 from linking.names import is_normalised_date, make_key
 from linking.places import find_countries, find_places, identify_country
+from linking.scripts import is_caseless
 from validation.features.shallow import find_shape
 
 __all__ = ["LABELS", "find_countries", "fits_type", "identify_country", "is_date", "label_filler"]
@@ -81,6 +82,8 @@ def fits_type(filler: str, filler_type: str) -> bool | None:
 
     An adjective may stand for its country ("the French firm"), so it is neither for nor against a place.
     """
+    if is_caseless(filler) and not label_filler(filler):
+        return None  # The word lists and date patterns are English.
     match filler_type:
         case "date":
             return is_date(filler)

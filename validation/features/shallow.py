@@ -3,6 +3,7 @@
 import re
 
 from linking.names import is_normalised_date
+from linking.scripts import is_caseless
 
 _URL = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,6}(?:/\S*)?")
 
@@ -17,6 +18,8 @@ def find_shape(filler: str) -> str:
         return "url"
     if any(character.isdigit() for character in filler):
         return "letters and digits"
+    if is_caseless(filler):
+        return "caseless word"
     words = filler.split() or [""]
     if filler.isupper() and len(words) == 1:
         return "acronym"
