@@ -49,7 +49,7 @@ def stream_documents(
 ) -> Iterator[tuple[int, Document]]:
     """Read a file of markup or JSON Lines that may not fit in memory, some whole documents at a time."""
     decoder = codecs.getincrementaldecoder(encoding)("surrogatepass" if encoding == "utf-16" else "surrogateescape")
-    line, pending, is_json = 1, "", None
+    line, pending, is_json, found = 1, "", None, False
     for chunk in chain(chunks, [b""]):
         pending += (text := decoder.decode(chunk, final=not chunk))
         if bad := _UNSTORABLE.search(text):
@@ -64,7 +64,8 @@ def stream_documents(
         piece, pending = pending[:end], pending[end:]
         if is_json:
             yield from parse_lines(split_lines(piece, line), _parse_json, file, report)
-        elif _TAG.search(piece):
+        elif _TAG.search(piece) or not (chunk or found):
+            found = True
             yield from _cut_markup(piece, line)
         line += piece.count("\n")
         if len(pending) > limits.ENTRY_LENGTH:

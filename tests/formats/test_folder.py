@@ -37,7 +37,7 @@ def pack_tar(files):
     with tarfile.open(fileobj=buffer, mode="w") as archive:
         for name, content in files.items():
             info = tarfile.TarInfo(name)
-            info.size = len(content)
+            info.size = len(content.encode())
             archive.addfile(info, io.BytesIO(content.encode()))
     return buffer.getvalue()
 
