@@ -106,7 +106,8 @@ def _export_key(evaluation: "Evaluation", folder: Path, format: str | None) -> N
     click.echo(f"Wrote {count(summary.rows, 'row')} to {folder / key}, in the {evaluation.layout.year} layout.")
     if format:
         click.echo(f"Beside it: {', '.join(others)}.")
-    click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers count them as wrong.")
+    fate = "ignore them" if evaluation.layout.is_cold_start else "count them as wrong"
+    click.echo(f"Left out: {count(summary.unjudged, 'unjudged response')}. Scorers {fate}.")
     click.echo(f"Awaiting the second pass: {count(summary.awaiting, 'kit')}.")
     for caution in summary.cautions:
         click.echo(caution)
