@@ -8,6 +8,7 @@ from kbpassess.formats.exports.history import History
 from kbpassess.formats.link_rows import LinkFile
 from kbpassess.formats.problems import Origin, Report
 from linking.records import Link, LinkRun, Mention
+from linking.spans import Span
 from validation.records import KeyRow, Pair, Query, Response, Run
 from validation.slots import Slot
 
@@ -18,7 +19,8 @@ class Contents:
 
     `year` is None until a run or a key shows the layout, and `pairs` is None without a `slots.txt`.
     `known` lists fillers that the reference knowledge base already holds. `links` are the gold links, and
-    `found_mentions` those that runs of 2014 found by themselves and that are no query's.
+    `found_mentions` those that runs found by themselves and that are no query's. With neither queries nor gold,
+    the mentions are all those that runs of EDL found, and `is_pooled` is true.
 
     `slots` are those that a slots table defines. `table_runs` counts the runs that came as tables with a header, and
     `table_slots` names the slots that they use. `unlocated` has their responses as they are cited without documents.
@@ -40,6 +42,8 @@ class Contents:
     links: dict[str, Link] = field(default_factory=dict)
     link_runs: list[LinkRun] = field(default_factory=list)
     found_mentions: dict[str, Mention] = field(default_factory=dict)
+    is_pooled: bool = False
+    quote_regions: list[Span] = field(default_factory=list)
     base: BaseFiles | None = None
     history: History | None = None
     report: Report = field(default_factory=Report)
@@ -59,4 +63,4 @@ class Contents:
     @property
     def is_linking(self) -> bool:
         """False for slot filling, and for documents alone, which could serve either task."""
-        return bool(self.mentions or self.links or self.link_runs or self.base)
+        return bool(self.mentions or self.links or self.link_runs or self.quote_regions or self.base)

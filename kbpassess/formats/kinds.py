@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from kbpassess.formats import keys, link_rows, pairs, runs
+from kbpassess.formats import keys, link_edl, link_rows, pairs, runs
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.tables import SAMPLE_LINES, explain_misfit, mentions_slot
 from kbpassess.formats.text import Line, decode, split_lines
@@ -25,6 +25,8 @@ class Kind(StrEnum):
     PAIRS = "pairs"
     KNOWN = "known"
     MENTIONS = "mentions"
+    MENTION_TABLE = "mention table"
+    REGIONS = "quote regions"
     LINKS = "links"
     LINK_RUN = "link run"
     BASE = "base"
@@ -34,7 +36,7 @@ class Kind(StrEnum):
 SLOT_FILLING = frozenset(
     {Kind.QUERIES, Kind.RUN, Kind.RUN_TABLE, Kind.SLOTS, Kind.KEY, Kind.KEY_TABLE, Kind.PAIRS, Kind.KNOWN}
 )
-LINKING = frozenset({Kind.MENTIONS, Kind.LINKS, Kind.LINK_TABLE, Kind.LINK_RUN})
+LINKING = frozenset({Kind.MENTIONS, Kind.MENTION_TABLE, Kind.REGIONS, Kind.LINKS, Kind.LINK_TABLE, Kind.LINK_RUN})
 JUDGMENTS = frozenset({Kind.KEY, Kind.KEY_TABLE, Kind.LINKS, Kind.LINK_TABLE, Kind.HISTORY})
 
 
@@ -54,6 +56,7 @@ _PROSE = re.compile(r"(?:readme|licen[cs]e|copying|changelog).*|.*\.md")
 # LDC's SF901:per:age, also after a file system or a browser has replaced or dropped the colons.
 _KEY_FILE = re.compile(r"\d[\W_]?(?:per|org|gpe)", re.IGNORECASE)
 _GOLD_FILE = re.compile(r"gold|truth|(?<![a-z])(?:key|links|answers)(?![a-z])")
+_REGIONS_FILE = re.compile(r".*quote[ _-]?regions?(?:\.(?:tsv|tab|csv|txt))?")
 _DATA_SUFFIXES = frozenset({"", ".csv", ".jsonl", ".out", ".run", ".sgm", ".tab", ".tsv", ".txt", ".xml"})
 _UNREAD_SUFFIXES = {
     **dict.fromkeys((".ods", ".xls"), ("a spreadsheet of a type that is not read", "Save it as xlsx or CSV.")),
@@ -80,6 +83,8 @@ _TABLES = (
 def recognise_name(name: str) -> Kind | None:
     """Return the kind that a path declares. The innermost folder decides, so wrapping folders do not matter."""
     *folders, file = name.lower().removesuffix(".gz").split("/")
+    if _REGIONS_FILE.fullmatch(file):  # Whichever folder it is in.
+        return Kind.REGIONS
     kind = next((_FOLDERS[folder] for folder in reversed(folders) if folder in _FOLDERS), None)
     if kind in (None, Kind.DOCUMENTS, Kind.BASE) and _PROSE.fullmatch(file):
         return Kind.UNRELATED
@@ -94,7 +99,8 @@ def settle_task(kind: Kind, text: str) -> Kind:
     if kind in (Kind.RUN, Kind.KEY):
         lines = split_lines(sample)[:SAMPLE_LINES]
         slotted = _recognise_table(lines) or any(mentions_slot(line) for _, line in lines)
-        if not slotted and (link_rows.shows_links(lines) or link_rows.could_be_links(lines)):
+        is_plain = not slotted and (link_rows.shows_links(lines) or link_rows.could_be_links(lines))
+        if is_plain or link_edl.shows_edl(lines):
             return Kind.LINK_RUN if kind is Kind.RUN else Kind.LINKS
     return kind
 
@@ -103,7 +109,7 @@ def has_tac_rows(text: str, kind: Kind | None = None) -> bool:
     """Whether some of the first lines fit one of TAC's layouts, of any kind or of the one given."""
     lines = [] if text.lstrip().startswith("{") else split_lines(text[:_SAMPLE_LENGTH])[:SAMPLE_LINES]
     found = _recognise_table(lines)
-    return found is kind if kind else bool(found) or link_rows.shows_links(lines)
+    return found is kind if kind else bool(found) or link_rows.shows_links(lines) or link_edl.shows_edl(lines)
 
 
 def recognise_markup(sample: str) -> Kind | None:
@@ -137,6 +143,8 @@ def _recognise_text(file: str, sample: str) -> Kind:
     lines = split_lines(sample)[:SAMPLE_LINES]
     # Rows come first, because a filler may hold a scrap of markup. Markup with a line that passes for a row is rarer.
     rows = [] if sample.lstrip().startswith(("<", "{")) else lines
+    if link_edl.shows_edl(rows):
+        return Kind.LINKS if link_edl.shows_flags(rows) or _GOLD_FILE.search(file) else Kind.LINK_RUN
     if kind := _recognise_table(rows) or recognise_markup(sample):
         return kind
     if damaged := next((line for line in lines if mentions_slot(line[1])), None):
