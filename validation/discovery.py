@@ -23,8 +23,12 @@ def number_classes(pool: Pool, judgments: Judgments) -> Ints:
 
 def mark_discoveries(pool: Pool, judgments: Judgments) -> Bools:
     """Tell for each verdict, oldest first, whether it found a new class."""
-    classes, first = np.unique(number_classes(pool, judgments)[judgments.sequence], return_index=True)
-    found = np.zeros(len(judgments.sequence), dtype=bool)
+    return mark_first_members(number_classes(pool, judgments)[judgments.sequence])
+
+
+def mark_first_members(class_of: Ints) -> Bools:
+    classes, first = np.unique(class_of, return_index=True)
+    found = np.zeros(len(class_of), dtype=bool)
     found[first[classes >= 0]] = True
     return found
 

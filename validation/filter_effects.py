@@ -10,6 +10,7 @@ import numpy as np
 from linking.arrays import Bools
 from validation.collection import Collection
 from validation.filtering import Filter
+from validation.hops import mark_rooted
 from validation.records import Run, RunLine
 from validation.scoring import Score
 
@@ -40,11 +41,16 @@ class Effects:
 
 
 def decide_lines(collection: Collection, kept: Bools) -> Iterator[tuple[Run, list[bool]]]:
-    """Yield each run with the verdict on each of its lines. A line for a pair that is not asked is rejected."""
+    """Yield each run with the verdict on each of its lines. A line for a pair that is not asked is rejected.
+
+    So is a hop-1 line whose parent is, since the filtered run could not be scored with it.
+    """
     identify = collection.layout.identify
     accepted = set(map(identify, compress(collection.pool.responses, kept)))
     for run in collection.runs:
-        yield run, [identify(line.response) in accepted for line in run.lines]
+        responses = [line.response for line in run.lines]
+        verdicts = [identify(response) in accepted for response in responses]
+        yield run, mark_rooted(responses, verdicts) if collection.layout.is_cold_start else verdicts
 
 
 def measure_effects(collection: Collection, result: Filter) -> Effects:

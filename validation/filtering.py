@@ -6,13 +6,14 @@ best F1, which needs no key and follows a pool that is richer or poorer than tho
 
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 
 from linking.arrays import Bools, Floats, Ints
 from linking.names import compare_names, fold
 from linking.places import identify_country
+from validation.hops import count_hops, mark_rooted, name_child
 from validation.paper.rules import THRESHOLD
 from validation.paper.strategy import Paper
 from validation.pool import Judgments, Pool
@@ -45,6 +46,8 @@ def filter_pool(pool: Pool, name: str, setup: Setup) -> Filter:
     strategy = build_strategy(name, pool, setup)
     ranking = strategy.rank(Judgments(len(pool)))
     confidence = ranking.confidence.astype(float)
+    if pool.layout.is_cold_start:
+        confidence = _discount_by_parents(pool, confidence)
     leader = find_leaders(pool, confidence)
     facts = np.unique(leader)
     answers = expect_answers(pool, confidence, leader)
@@ -52,10 +55,22 @@ def filter_pool(pool: Pool, name: str, setup: Setup) -> Filter:
     threshold = choose_threshold(confidence, _weigh_lines(pool, confidence, leader), answers)
     cut = choose_threshold(confidence, [(facts, confidence[facts])], answers)
     lines = [RunLine(pool.responses[i], round(float(confidence[i]), 4)) for i in facts[confidence[facts] >= cut]]
+    if pool.layout.is_cold_start:
+        lines = [line for line in lines if line.confidence]  # 2016 refuses a confidence of 0.
+        lines = list(compress(lines, mark_rooted([line.response for line in lines], [True] * len(lines))))
     lines.sort(key=lambda line: (line.response.pair, -(line.confidence or 0)))
     stages = [strategy.first_step, strategy.second_step] if isinstance(strategy, Paper) else []
     steps = {f"Step {number} at {THRESHOLD}": stage >= THRESHOLD for number, stage in enumerate(stages, 1)}
     return Filter(ranking.method, threshold, confidence >= threshold, steps, Run(MERGED, MERGED, lines))
+
+
+def _discount_by_parents(pool: Pool, confidence: Floats) -> Floats:
+    """A hop-1 answer earns nothing unless its parent is right too."""
+    best: defaultdict[str, float] = defaultdict(float)
+    for response, chance in zip(pool.responses, confidence.tolist(), strict=True):
+        child = name_child(response)
+        best[child] = max(best[child], chance)
+    return confidence * np.array([best[r.query] if count_hops(r.query) else 1.0 for r in pool.responses])
 
 
 def find_leaders(pool: Pool, confidence: Floats) -> Ints:

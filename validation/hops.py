@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import md5
+from itertools import compress
 
 from validation.records import Pair, Query, Response, Span, sort_spans
 from validation.slots import find_entity_type
@@ -46,6 +47,12 @@ def derive_queries(queries: Mapping[str, Query], responses: Iterable[Response]) 
     """Return the hop-1 queries that the responses to `queries` name, by id."""
     derived = (derive_query(queries[r.query], r) for r in dict.fromkeys(responses) if r.query in queries)
     return {query.id: query for query in derived if query}
+
+
+def mark_rooted(responses: Sequence[Response], kept: Sequence[bool]) -> list[bool]:
+    """Tell which responses are kept and, at hop 1, also have a parent that is kept."""
+    children = {name_child(response) for response in compress(responses, kept)}
+    return [keep and (not count_hops(r.query) or r.query in children) for r, keep in zip(responses, kept, strict=True)]
 
 
 def map_to_roots(pairs: Iterable[Pair], queries: Mapping[str, Query], found: Iterable[Pair]) -> dict[Pair, Pair]:

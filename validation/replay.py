@@ -1,8 +1,9 @@
 """A simulated assessor, who answers from an existing key."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import compress, islice
 from math import ceil
 
 import numpy as np
@@ -10,9 +11,11 @@ from threadpoolctl import threadpool_limits
 
 from linking.arrays import Bools, Ints
 from validation.audit.mixing import START, Auditor
+from validation.cold_scoring import locate_class
 from validation.collection import Collection
-from validation.discovery import mark_discoveries, measure_effort, number_classes
-from validation.pool import Judgments
+from validation.discovery import mark_first_members, measure_effort, number_classes
+from validation.hops import name_child
+from validation.pool import Judgments, Pool, number_groups
 from validation.records import KeyRow
 from validation.strategies.building import build_strategy
 from validation.strategies.catalogue import STRATEGIES
@@ -22,9 +25,11 @@ Mix = Callable[[Ranking, Judgments], Iterable[int]]
 """Turns a ranking into the queue, as an audit does by adding its sample."""
 
 
-def serve(
-    strategy: Strategy, rows: Sequence[KeyRow], judgments: Judgments, mix: Mix = lambda ranking, _: ranking.order
-) -> Iterator[int]:
+def _keep_order(ranking: Ranking, _: Judgments) -> Iterable[int]:
+    return ranking.order
+
+
+def serve(strategy: Strategy, rows: Sequence[KeyRow], judgments: Judgments, mix: Mix = _keep_order) -> Iterator[int]:
     """Judge the pool in the strategy's order, yielding each response once its verdict is in `judgments`.
 
     `rows` is the key's row for each response. The strategy sees a verdict only after serving its response.
@@ -83,9 +88,14 @@ def replay(
     strategy = build_strategy(name, pool, replace(setup, key=key if STRATEGIES[name].is_oracle else None))
     auditor = Auditor(pool, seed=setup.seed) if audit else None
     judgments = Judgments(len(pool))
-    queue = serve(strategy, rows, judgments, _start_on_time(auditor)) if auditor else serve(strategy, rows, judgments)
-    class_of = number_classes(pool, key).tolist()
-    classes, found = max(class_of) + 1, {-1}
+    mix: Mix = auditor or _keep_order
+    if pool.layout.is_cold_start:
+        mix = _wait_for_parents(pool, mix)
+    queue = serve(strategy, rows, judgments, _start_on_time(mix) if auditor else mix)
+    class_of = number_classes(pool, key)
+    if pool.layout.is_cold_start:  # A hop-1 class reaches across the kits of parents that mean the same.
+        class_of[key.right] = number_groups(map(locate_class, compress(rows, key.right)))
+    classes, found = int(class_of.max()) + 1, {-1}
     # The fits are many and small, so threads would spend longer meeting than working.
     with threadpool_limits(1):
         for index in queue:
@@ -95,10 +105,25 @@ def replay(
                 break
     served = np.array(judgments.sequence)
     audited = np.isin(served, list(auditor.sample) if auditor else [])
-    return Replay(served, [rows[index] for index in served], mark_discoveries(pool, judgments), audited, classes)
+    return Replay(served, [rows[index] for index in served], mark_first_members(class_of[served]), audited, classes)
 
 
-def _start_on_time(auditor: Auditor) -> Mix:
+def _wait_for_parents(pool: Pool, mix: Mix) -> Mix:
+    """An assessor sees a hop-1 response only once a response that gave rise to it is judged."""
+    parents = defaultdict(list)
+    for index, response in enumerate(pool.responses):
+        parents[name_child(response)].append(index)
+
+    def hold_back(ranking: Ranking, judgments: Judgments) -> Iterator[int]:
+        for index in mix(ranking, judgments):
+            own = parents.get(pool.responses[index].query)
+            if not own or judgments.judged[own].any():
+                yield index
+
+    return hold_back
+
+
+def _start_on_time(auditor: Mix) -> Mix:
     """An audit starts at a ranking, so ask for one when it is due. A fixed order would never ask for a second."""
 
     def mix(ranking: Ranking, judgments: Judgments) -> Iterable[int]:

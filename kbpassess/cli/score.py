@@ -14,7 +14,8 @@ from kbpassess.errors import Refusal
 
 if TYPE_CHECKING:
     from kbpassess.formats.links import LinkingSet
-    from validation.scoring import Score
+    from validation.collection import Collection
+    from validation.scoring import Leniency
 
 
 @click.command()
@@ -23,15 +24,22 @@ if TYPE_CHECKING:
     "--key", "key_path", type=EXISTING, metavar="FILE_OR_FOLDER", help="Use this key in place of the folder's."
 )
 @click.option("--anydoc", is_flag=True, help="Match fillers whatever their documents and offsets.")
-@click.option("--nocase", is_flag=True, help="Match fillers whatever their letter case.")
+@click.option("--nocase", is_flag=True, help="Match fillers whatever their letter case. Cold Start: implies --anydoc.")
 @click.option("--ignoreoffsets", is_flag=True, help="Match documents, but not offsets within them.")
+@click.option("--full", is_flag=True, help="Cold Start: score by hop, micro and macro, as SF, LDC-MAX and LDC-MEAN.")
 @click.option(
     "--run", "run_paths", type=EXISTING, multiple=True, metavar="FILE", help="Linking: score this run too. Repeatable."
 )
 @click.option("--diagnose", is_flag=True, help="Linking: also run the default linker, and show where it loses links.")
 @click.option("--kb", type=EXISTING, metavar="PATH", help="With --diagnose: use this base in place of the folder's.")
 def score(
-    folder: Path, key_path: Path | None, run_paths: tuple[Path, ...], diagnose: bool, kb: Path | None, **leniency: bool
+    folder: Path,
+    key_path: Path | None,
+    run_paths: tuple[Path, ...],
+    full: bool,
+    diagnose: bool,
+    kb: Path | None,
+    **leniency: bool,
 ) -> None:
     """Score the runs in FOLDER by the official rules of their task and year.
 
@@ -45,10 +53,9 @@ def score(
     if not (run_paths or diagnose or kb):
         with suppress(LinkingFolder):
             collection = read_collection(folder, key_path=key_path, without_documents=True, warn=warn)
-            scorer = collection.build_scorer(Leniency(**leniency))
-            _print_scores({run.name: scorer.score(line.response for line in run.lines) for run in collection.runs})
+            _print_scores(collection, Leniency(**leniency), full=full)
             return
-    if flags := [name for name, given in leniency.items() if given]:
+    if flags := [name for name, given in {**leniency, "full": full}.items() if given]:
         raise Refusal(f"--{flags[0]} is for slot filling, and cannot be used in scoring links.")
     linking_set = read_linking(
         folder,
@@ -83,11 +90,31 @@ def _print_link_scores(linking_set: LinkingSet) -> None:
         warn("There are no queries, so entity_match takes each mention for a document of its own.")
 
 
-def _print_scores(scores: dict[str, Score]) -> None:
-    click.echo("run\tprecision\trecall\tf1")
-    for name, result in sorted(scores.items()):
-        click.echo(f"{name}\t{result.precision:.8f}\t{result.recall:.8f}\t{result.f1:.8f}")
+def _print_scores(collection: Collection, leniency: Leniency, *, full: bool) -> None:
+    is_cold_start = collection.layout.is_cold_start
+    if full and not is_cold_start:
+        raise Refusal(f"--full is for Cold Start, and these files have the layout of {collection.layout.year}.")
+    scorer = collection.build_scorer(leniency)
+    scores = {run.name: scorer.score(line.response for line in run.lines) for run in collection.runs}
+    if full:
+        _print_full_table(collection, leniency)
+    else:
+        click.echo("run\tprecision\trecall\tf1")
+        for name, result in sorted(scores.items()):
+            click.echo(f"{name}\t{result.precision:.8f}\t{result.recall:.8f}\t{result.f1:.8f}")
     responses = sum(result.responses for result in scores.values())
     unjudged = sum(result.unjudged for result in scores.values())
+    if is_cold_start:
+        click.echo(f"Responses scored: {responses:,}. Ignored because they are not in the key: {unjudged:,}.", err=True)
+        return
     consequence = " They are not in the key, and count as wrong." if unjudged else ""
     click.echo(f"Unjudged responses: {unjudged:,} of {responses:,}.{consequence}", err=True)
+
+
+def _print_full_table(collection: Collection, leniency: Leniency) -> None:
+    from validation.cold_table import Row, tabulate
+
+    click.echo("\t".join(["run", *Row._fields]))
+    for run in sorted(collection.runs, key=lambda run: run.name):
+        for row in tabulate(collection, run, leniency):
+            click.echo("\t".join([run.name, *row[:3], *(f"{figure:.8f}" for figure in row[3:])]))

@@ -100,10 +100,7 @@ def _check_asked(
     pair: Pair, queries: Mapping[str, Query], slots: Mapping[str, Slot], asked: Collection[Pair] | None
 ) -> Finding | None:
     query, slot = queries.get(pair[0]), slots.get(pair[1])
-    if asked is None:
-        is_asked = not query or not slot or asks(query, slot)
-    else:
-        is_asked = pair in asked
+    is_asked = (not query or not slot or asks(query, slot)) if asked is None else pair in asked
     if is_asked:
         return None
     if query and pair[1] in query.ignore:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from kbpassess.formats.cold_rows import map_parent_classes
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.problems import Origin, Report
 from validation.hops import count_hops, find_root, name_child
@@ -13,6 +12,11 @@ from validation.records import Query, Response, Verdict
 
 def settle_cold_start(contents: Contents) -> None:
     _settle_entry_points(contents)
+    if contents.year not in (None, *COLD_START_YEARS):
+        listed = zip(contents.queries, contents.query_origins, strict=True)
+        if origin := next((origin for query, origin in listed if query.slots), None):
+            message = f"The queries are Cold Start's, but the runs or the key have the layout of {contents.year}."
+            contents.report.error(*origin, message, "Give runs in Cold Start's 8 columns, or other queries.")
     # A parent on a line that could not be read would make an orphan of each of its children.
     if contents.year not in COLD_START_YEARS or contents.report.failed:
         return
@@ -58,7 +62,10 @@ def _check_order(located: Iterable[tuple[Response, Origin]], report: Report) -> 
 
 
 def _check_parent_classes(contents: Contents) -> None:
-    parents = map_parent_classes(contents.key)
+    parents: dict[str, set[int]] = {}
+    for row in contents.key:
+        if not count_hops(row.response.query):
+            parents.setdefault(name_child(row.response), set()).update([row.eclass] if row.eclass else [])
     for row, origin in zip(contents.key, contents.key_origins, strict=True):
         classes = parents.get(row.response.query)
         if classes and row.verdict is not Verdict.WRONG and row.parent_class not in classes:

@@ -1,6 +1,7 @@
 """What Cold Start's runs and keys demand beyond their columns: spans, confidences, classes and the order of hops."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
 import numpy as np
@@ -80,22 +81,22 @@ def spell_class(row: KeyRow) -> str:
     return ":".join([find_root(row.response.query), *map(str, numbers)])
 
 
-def map_parent_classes(key: Iterable[KeyRow]) -> dict[str, set[int]]:
-    """Return, by the hop-1 id that each hop-0 filler gives, the classes in which it is correct or inexact."""
-    classes: dict[str, set[int]] = {}
-    for row in key:
-        if not count_hops(row.response.query):
-            found = classes.setdefault(name_child(row.response), set())
-            found.update(() if row.verdict is Verdict.WRONG else (row.eclass,))
-    return classes
-
-
 def put_parents_first(key: Iterable[KeyRow]) -> Iterator[KeyRow]:
-    """Yield the hop-0 rows and then the hop-1 rows, without those whose parent or parent class is missing."""
-    rows = list(key)
-    parents = map_parent_classes(rows)
-    yield from (row for row in rows if not count_hops(row.response.query))
-    for row in rows:
-        classes = parents.get(row.response.query)
-        if classes is not None and (row.verdict is Verdict.WRONG or row.parent_class in classes):
+    """Yield the rows in order, but hold a hop-1 row back until its parent is out, and for good if it has none.
+
+    A wrong row needs any parent. Another needs one that is correct or inexact, in its parent class.
+    """
+    out: set[tuple[str, int]] = set()
+    waiting: defaultdict[tuple[str, int], list[KeyRow]] = defaultdict(list)
+    for row in key:
+        is_wrong = row.verdict is Verdict.WRONG
+        if not count_hops(row.response.query):
             yield row
+            child = name_child(row.response)
+            for parent in ((child, 0), (child, 0 if is_wrong else row.eclass)):
+                out.add(parent)
+                yield from waiting.pop(parent, ())
+        elif (parent := (row.response.query, 0 if is_wrong else row.parent_class)) in out:
+            yield row
+        else:
+            waiting[parent].append(row)

@@ -102,7 +102,8 @@ def _choose_pairs(contents: Contents, judged: Contents, asked: dict[str, Slot], 
     if listed := judged.pairs or contents.pairs:
         return listed
     if contents.queries:
-        warn("There is no slots.txt, so every slot that the queries ask is scored.")
+        if not all(query.slots for query in contents.queries):
+            warn("There is no slots.txt, so every slot that the queries ask is scored.")
         return list_asked_pairs(contents.queries, asked)
     warn("There are no queries and no slots.txt, so every pair in the key or in any run is scored.")
     answered = {line.response.pair for run in contents.runs for line in run.lines}

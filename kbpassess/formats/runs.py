@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import PurePosixPath
 
 from kbpassess.formats.cold_rows import read_confidence, read_spans, spell_confidence
@@ -13,6 +13,7 @@ from kbpassess.formats.provenance import build_response_2014, check_response
 from kbpassess.formats.tables import (
     ANY,
     ID,
+    OWN_SLOT,
     SLOT,
     Table,
     clean_pair,
@@ -24,25 +25,33 @@ from kbpassess.formats.tables import (
 from kbpassess.formats.text import Line
 from validation.layouts import COLD_START_YEARS
 from validation.records import Pair, Response, Run, RunLine
-from validation.slots import ENTITY_TYPES
+from validation.slots import ENTITY_TYPES, scorer_slots
 
 _START = (ID, SLOT, ANY)
+# A merged run may answer slots without a prefix. Only the fields after one tell such a line from a table's row.
+_SPANS = r"(?:[^\t]+:\d+-\d+)?"
+_SLOT_2014 = rf"{SLOT}|{OWN_SLOT}(?=\t[^\t]+\t{_SPANS}\t[^\t]+\t{_SPANS}\t[-\d.e]+$)"
 _NUMBER = r"-?\d*"
 _RANGES = r"|0|[\d, ]*-[-\d, ]*"
 # Offsets and a confidence at the end of the filler give away a later run whose TABs became spaces.
 _FILLER_2010 = r"(?!.*\d[- ]\d+ +[01](?:\.\d+)?$)[^\t]+"
 _FILLER_TYPES = (*ENTITY_TYPES, "STRING")
+_TYPES_OF_FILLERS = {
+    **dict.fromkeys(("person", "any_name"), "PER"),
+    **dict.fromkeys(("organization", "organization_or_place"), "ORG"),
+    **dict.fromkeys(("city", "state", "country"), "GPE"),
+}
 
 # Narrowest first, because empty fields at the end of a line let it fit wider layouts too. But Cold Start goes before
 # 2014, which it would fit if its confidence were empty.
 TABLES = {
     2010: Table("a 2010 run", (*_START, r"\S+", _FILLER_2010), spaced=True),
     2015: Table("a Cold Start run", (*_START, ANY, ANY, "|".join(_FILLER_TYPES), ANY, ANY)),
-    2014: Table("a 2014 run", (*_START, ANY, ANY, r"(?![-\d,]+\t)[^\t]*", ANY)),
+    2014: Table("a 2014 run", (ID, _SLOT_2014, ANY, ANY, ANY, r"(?![-\d,]+\t)[^\t]*", ANY)),
     2013: Table("a 2013 run", (*_START, r"\S*", ANY, _RANGES, _RANGES, _RANGES, ANY)),
     2012: Table("a 2012 run", (*_START, r"\S*", ANY, _NUMBER, _NUMBER, _NUMBER, _NUMBER, ANY)),
 }
-NIL_LINE = Table("a line without an answer", (*_START, r"NIL(?: .*)?"), spaced=True)
+NIL_LINE = Table("a line without an answer", (ID, f"{SLOT}|{OWN_SLOT}", ANY, r"NIL(?: .*)?"), spaced=True)
 
 # From the fields after the run id to a response, and back.
 _READERS: dict[int, Callable[[Pair, list[str]], Response]] = {
@@ -72,8 +81,8 @@ class RunFile:
     """A run before it is named, which depends on the other files.
 
     `year` is None if every line is NIL, and 2010 for the layout that 2011 shares. A Cold Start run is of 2015
-    unless its query ids say 2016. `run_id` is empty unless column 3 names the run. `numbers` holds the line number of each
-    of `lines`.
+    unless its query ids say 2016. `run_id` is empty unless column 3 names the run. `numbers` holds the line number
+    of each of `lines`.
     """
 
     file: str
@@ -97,7 +106,7 @@ def read_run(lines: list[Line], file: str, report: Report) -> RunFile:
     uncommented = [line for line in lines if not line[1].lstrip().startswith("#")]
     if recognise_year(_skip_nil(uncommented), TABLES) == 2015:
         return _read_cold_run(drop_heading(uncommented, TABLES.values(), file, report), file, report)
-    lines = drop_heading(lines, TABLES.values(), file, report)
+    lines = drop_heading(lines, [*TABLES.values(), NIL_LINE], file, report)
     year = recognise_year(_skip_nil(lines), TABLES)
     if year is None and (first := next(_skip_nil(lines), None)):
         raise explain_misfit(first, "a run", _WIDTHS)
@@ -138,13 +147,24 @@ def write_run(run: Run, year: int) -> Iterator[str]:
     for response, confidence, candidate, filler_type in run.lines:
         fields = [*response.pair, candidate or run.name]
         if year in COLD_START_YEARS:
-            fields += [response.justification_offsets, response.filler, filler_type or "STRING"]
+            fields += [
+                response.justification_offsets,
+                response.filler,
+                filler_type or _guess_filler_type(response.slot),
+            ]
             fields += [response.filler_offsets, spell_confidence(1.0 if confidence is None else confidence)]
         else:
             fields += _WRITERS[layout](response)
             if layout != 2010:
                 fields.append("" if confidence is None else repr(confidence))
         yield "\t".join(fields) + "\n"
+
+
+@cache
+def _guess_filler_type(name: str) -> str:
+    """For a line that gave none. Where the slot allows several types, this is the first."""
+    slot = scorer_slots(COLD_START_YEARS[-1]).get(name)
+    return _TYPES_OF_FILLERS.get(slot.filler_type if slot else "", "STRING")
 
 
 def name_team(run_name: str) -> str:

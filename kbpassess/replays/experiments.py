@@ -92,16 +92,19 @@ def caution_validation(collection: Collection, weights: Mapping[str, Weights | N
     if unasked := sum(len(run.lines) for run in collection.runs) - len(pool.lines.run):
         yield f"Rejected for answering a query and slot that are not asked: {count(unasked, 'line')}."
     if 0 < judged < len(pool):
-        yield f"The key judges {judged:,} of the {count(len(pool), 'pooled response')}. The rest count as wrong."
+        rest = "are ignored" if pool.layout.is_cold_start else "count as wrong"
+        yield f"The key judges {judged:,} of the {count(len(pool), 'pooled response')}. The rest {rest}."
     yield from _caution_seen(pool, weights)
 
 
 def validate_collection(collection: Collection, name: str, weights: Weights | None) -> Validation:
     result = filter_pool(collection.pool, name, Setup(weights))
+    types = {line.response: line.filler_type for run in collection.runs for line in run.lines}
+    merged = replace(result.merged, lines=[x._replace(filler_type=types[x.response]) for x in result.merged.lines])
     return Validation(
         filter=result,
         verdicts=list(write_verdicts(decide_lines(collection, result.kept))),
-        merged=write_whole_run(result.merged, collection.pairs, collection.layout.year),
+        merged=write_whole_run(merged, collection.pairs, collection.layout.year),
         effects=measure_effects(collection, result) if collection.judgments.sequence else None,
     )
 

@@ -15,7 +15,7 @@ from kbpassess.formats.own_tables import derive_query_id
 from kbpassess.formats.problems import Report
 from kbpassess.formats.slot_tables import read_slots, write_slots
 from validation.evidence import JUSTIFICATION, locate_evidence
-from validation.layouts import LAYOUTS
+from validation.layouts import ONE_HOP_YEARS
 from validation.quotes import find_quote
 from validation.records import KeyRow, Query, Verdict
 from validation.slots import guess_slot, tac_slots
@@ -153,7 +153,7 @@ def test_a_quote_is_checked_once_its_document_arrives(read):
     assert not any("invented" in note for note in evidence.notes)
 
 
-@pytest.mark.parametrize("year", LAYOUTS)
+@pytest.mark.parametrize("year", ONE_HOP_YEARS)
 @pytest.mark.parametrize("documents", [DOCS, {}], ids=["documents first", "documents later"])
 def test_tables_score_against_the_key_that_was_made_of_them(read, tmp_path, year, documents):
     lines = list_lines(read({"a.csv": save_text(ROWS), **documents}, year=year))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from validation.collection import Collection
 from validation.comparison.bootstrap import bound_scores, compare_runs, measure
 from validation.comparison.counting import MISSED, Ledger
-from validation.layouts import LAYOUTS
+from validation.layouts import LAYOUTS, ONE_HOP_YEARS
 from validation.records import KeyRow, Response, Run, RunLine, Verdict
 from validation.scoring import Leniency
 from validation.slots import Slot
@@ -68,7 +68,7 @@ RESPONSES = st.builds(Response, *map(st.sampled_from, [["Q1", "Q2"], list(SLOTS)
 @given(
     key=st.lists(st.builds(KeyRow, RESPONSES, st.sampled_from(Verdict), st.integers(0, 2)), max_size=25),
     responses=st.lists(RESPONSES, max_size=15),
-    year=st.sampled_from(sorted(LAYOUTS)),
+    year=st.sampled_from(ONE_HOP_YEARS),
     leniency=st.builds(Leniency, st.booleans(), st.booleans(), st.booleans()),
 )
 def test_counts_and_errors_add_up_to_the_official_score(key, responses, year, leniency):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from validation.layouts import LAYOUTS
+from validation.layouts import LAYOUTS, ONE_HOP_YEARS
 from validation.records import RIGHT, KeyRow, Query, Response, Verdict
 from validation.scoring import Leniency, Score, Scorer, list_asked_pairs, merge_duplicates
 from validation.slots import scorer_slots, tac_slots
@@ -126,7 +126,7 @@ def test_a_query_asks_the_slots_of_its_type_that_it_does_not_ignore():
 RESPONSES = st.sampled_from([answer(filler, docid) for filler in "abcde" for docid in ("D1", "D2")])
 
 
-@pytest.mark.parametrize("year", LAYOUTS)
+@pytest.mark.parametrize("year", ONE_HOP_YEARS)
 @settings(derandomize=True, max_examples=50, deadline=None, database=None)
 @given(classes=st.dictionaries(RESPONSES, st.integers(0, 4)), run=st.lists(RESPONSES))
 def test_measures_equal_a_count_of_distinct_classes(year, classes, run):
