@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from linking.scripts import isolate
+
 LINES_SHOWN = 3
 FILES_SHOWN = 20
 _QUOTED_LENGTH = 60
@@ -128,4 +130,4 @@ class Report:
 def quote(value: str) -> str:
     """Show a value from a file in a message: short, and with invisible characters spelled out."""
     shown = value if len(value) <= _QUOTED_LENGTH else value[:_QUOTED_LENGTH] + "…"
-    return f"“{repr(shown)[1:-1]}”"
+    return f"“{isolate(repr(shown)[1:-1])}”"
