@@ -7,7 +7,11 @@ from typing import NamedTuple
 NIL = "NIL"
 """The link of a mention that the knowledge base lacks. With a suffix, it names a cluster of such mentions."""
 
+TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
 UNKNOWN_TYPE = "UKN"
+
+MENTION_TYPES = ("NAM", "NOM")
+"""A name, or a common noun phrase such as "the poet". Only the files of EDL tell them apart."""
 
 
 def is_nil(link: str) -> bool:
@@ -41,6 +45,7 @@ class Mention(NamedTuple):
     docid: str
     beg: int | None = None
     end: int | None = None
+    mention_type: str = ""
 
 
 class Link(NamedTuple):
@@ -50,6 +55,7 @@ class Link(NamedTuple):
     type: str = ""
     confidence: float | None = None
     genre: str = ""
+    mention_type: str = ""
 
 
 class LinkRun(NamedTuple):

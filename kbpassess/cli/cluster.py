@@ -27,9 +27,9 @@ def _check_method(context: click.Context, option: click.Parameter, name: str) ->
 def cluster(folder: Path, out: Path, train: Path | None, method: str) -> None:
     """Group the queries in FOLDER by what they refer to.
 
-    Every query is taken as NIL, so no knowledge base is needed. FOLDER's gold links are never read.
+    Every query is taken as NIL, so no knowledge base is needed. FOLDER's gold links are never used.
     """
-    from kbpassess.formats.links import read_linking, write_links
+    from kbpassess.formats.links import read_linking, write_run
     from linking.clustering.paper.limits import TooManyMentionsError
     from linking.clustering.running import cluster_as_links, train_clusterer
 
@@ -48,5 +48,5 @@ def cluster(folder: Path, out: Path, train: Path | None, method: str) -> None:
             )
     except TooManyMentionsError as error:
         raise Refusal(str(error)) from error
-    write_output(out, write_links(links.items()))
+    write_output(out, write_run(target.mentions, links))
     warn(f"Wrote {count(len(links), 'link')} in {count(len({each.link for each in links.values()}), 'cluster')}.")

@@ -29,9 +29,9 @@ def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: s
     """Link the queries in FOLDER to a knowledge base.
 
     A query with no entry gets a NIL cluster, as by `cluster`. Runs in runs/ vote, and FOLDER's gold links are
-    never read. The base is indexed once, into the home folder.
+    never used, though gold of EDL says where the mentions are. The base is indexed once, into the home folder.
     """
-    from kbpassess.formats.links import read_linking, write_links
+    from kbpassess.formats.links import read_linking, write_run
     from linking.chunks import settle_links
     from linking.records import is_nil
 
@@ -40,7 +40,7 @@ def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: s
     base = _open_base(linking_set)
     weights = _train(base, lesson, method) if lesson else None
     links = settle_links(linking_set.mentions, _propose(base, linking_set, method, weights), linking_set.documents)
-    write_output(out, write_links(links.items()))
+    write_output(out, write_run(linking_set.mentions, links))
     nils = sum(is_nil(each.link) for each in links.values())
     warn(f"Wrote {count(len(links), 'link')}, {nils:,} of them NIL.")
 
@@ -86,7 +86,9 @@ def _open_base(linking_set: LinkingSet) -> KnowledgeBase:
     from linking.base.index import KnowledgeBase
 
     if linking_set.base is None:
-        raise Refusal("There is no knowledge base. Put TAC's XML, JSON Lines or N-Triples in kb/, or give --kb PATH.")
+        raise Refusal(
+            "There is no knowledge base. Put TAC's XML, JSON Lines, CSV or N-Triples in kb/, or give --kb PATH."
+        )
     with show_progress() as progress:
         return KnowledgeBase(ensure_index(linking_set.base, open_home(), progress, warn=warn))
 

@@ -61,6 +61,9 @@ class Member:
 
     def read_lines(self, report: Report) -> Iterator[tuple[int, str]]:
         """Yield the lines that are not blank, trimmed and numbered."""
+        return ((number, line) for number, raw in self.read_raw_lines(report) if (line := raw.strip()))
+
+    def read_raw_lines(self, report: Report) -> Iterator[tuple[int, str]]:
         # Bad bytes are let through at first, so that the report can give their line.
         text = io.TextIOWrapper(self.unpack(), encoding=self.encoding, errors="surrogateescape")
         for number, raw in enumerate(iter(partial(text.readline, limits.ENTRY_LENGTH), ""), 1):
@@ -72,8 +75,7 @@ class Member:
             except UnicodeEncodeError:
                 report.error(self.name, number, "The line is not text in UTF-8.", "Save the file in UTF-8.")
             else:
-                if line := raw.lstrip("\ufeff").strip():
-                    yield number, line
+                yield number, raw.lstrip("\ufeff")
 
 
 class Walk:

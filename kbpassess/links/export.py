@@ -6,6 +6,7 @@ from itertools import count
 
 from kbpassess.evaluations.material import load_documents
 from kbpassess.evaluations.models import Evaluation
+from kbpassess.formats.link_edl import write_edl
 from kbpassess.formats.link_rows import write_links
 from kbpassess.formats.mentions import write_mentions
 from kbpassess.links.mentions import load_mentions
@@ -16,7 +17,11 @@ from linking.records import Mention
 
 
 def write_links_file(evaluation: Evaluation) -> Iterator[str]:
-    return write_links((mention.id, link) for mention, link, *_ in resolve_links(evaluation))
+    standings = list(resolve_links(evaluation))
+    if not any(standing.mention.mention_type for standing in standings):
+        return write_links((mention.id, link) for mention, link, *_ in standings)
+    placed = _place_mentions(evaluation, [standing.mention for standing in standings])
+    return write_edl((placed[m.id][0] if m.id in placed else m, link) for m, link, *_ in standings)
 
 
 def write_queries_file(evaluation: Evaluation) -> Iterator[str]:

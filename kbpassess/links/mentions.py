@@ -11,6 +11,7 @@ from kbpassess.work.decisions import select_standing
 from kbpassess.work.models import Authority, Task
 from kbpassess.work.outcomes import VERDICT
 from linking import records
+from linking.spans import Span
 
 
 def match_proposals(**conditions: object) -> Q:
@@ -40,6 +41,10 @@ def select_reviewed(evaluation: Evaluation) -> QuerySet:
 def load_mentions(evaluation: Evaluation) -> list[records.Mention]:
     rows = select_mentions(evaluation).order_by("pk").values_list(*Mention.RECORD)
     return [records.Mention._make(row) for row in rows]
+
+
+def load_regions(evaluation: Evaluation) -> list[Span]:
+    return [Span._make(row) for row in evaluation.quote_regions.values_list("docid", "beg", "end")]
 
 
 def find_mentions(evaluation: Evaluation, column: str, values: Iterable[str]) -> list[Mention]:

@@ -18,7 +18,7 @@ FIRST_TRAINING = 50
 class Mention(Task):
     """A name in a document, to be linked. Its verdict is `{"label": an entry's id or "NIL", "type": "PER"}`.
 
-    It is keyed by content, and `active` until an upload gives its query id to another mention.
+    It is keyed by content, and `active` until an upload gives its query id to another mention, or rules it out.
     """
 
     KIND = "mention"
@@ -29,10 +29,12 @@ class Mention(Task):
     docid = models.TextField()
     beg = models.BigIntegerField(null=True)
     end = models.BigIntegerField(null=True)
+    mention_type = models.TextField(db_default="", help_text="NAM or NOM, if the mention came in a file of EDL.")
+    is_pooled = models.BooleanField(db_default=False, help_text="Whether only runs found it, and no query or gold.")
     genre = models.TextField(db_default="")
     is_learned = models.BooleanField(db_default=False, help_text="Whether the linker was ever trained on it.")
 
-    RECORD = ("query_id", "name", "docid", "beg", "end")
+    RECORD = ("query_id", "name", "docid", "beg", "end", "mention_type")
     """The columns of a `records.Mention`, in its order."""
 
     class Meta:
@@ -42,7 +44,7 @@ class Mention(Task):
         ]
 
     def to_record(self) -> records.Mention:
-        return records.Mention(self.query_id, self.name, self.docid, self.beg, self.end)
+        return records.Mention(self.query_id, self.name, self.docid, self.beg, self.end, self.mention_type)
 
 
 class LinkProposal(models.Model):
@@ -87,6 +89,9 @@ class RunLink(models.Model):
     link = models.TextField()
     type = models.TextField()
     confidence = models.FloatField(null=True)
+    mention_type = models.TextField(db_default="")
+
+    COLUMNS = ("query_id", "link", "type", "confidence", "mention_type")
 
     class Meta:
         indexes = [models.Index(fields=["run", "query_id"], name="run_links_by_query")]
@@ -100,6 +105,15 @@ class WaitingLink(models.Model):
     link = models.TextField()
     type = models.TextField()
     genre = models.TextField()
+
+
+class QuoteRegion(models.Model):
+    """A quoted passage of a forum post, in which EDL has no mentions. Kept for the runs that are yet to come."""
+
+    evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="quote_regions")
+    docid = models.TextField()
+    beg = models.BigIntegerField()
+    end = models.BigIntegerField()
 
 
 class Linker(models.Model):

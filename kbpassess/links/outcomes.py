@@ -47,7 +47,8 @@ def resolve_links(evaluation: Evaluation) -> Iterator[Standing]:
             cluster, placer = _find_cluster(pk, standing.link, code, gold, is_held=is_held)
             standing = standing._replace(link=cluster)
         source = Source.DISPUTED if DISPUTED in outcome else find_source(outcome, is_linked=bool(link))
-        yield Standing(records.Mention._make(record), standing, source, placer)
+        mention = records.Mention._make(record)
+        yield Standing(mention, standing._replace(mention_type=mention.mention_type), source, placer)
 
 
 def _find_cluster(pk: int, given: str, code: str | None, gold: str | None, *, is_held: bool) -> tuple[str, Source]:

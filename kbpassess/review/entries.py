@@ -6,14 +6,13 @@ from django.utils.text import Truncator
 
 from kbpassess.links.models import Mention
 from kbpassess.work.outcomes import VERDICT
-from linking.records import NIL, UNKNOWN_TYPE, Entry, Proposal
+from linking.records import NIL, TYPES, UNKNOWN_TYPE, Entry, Proposal
 
 if TYPE_CHECKING:
     from linking.base.index import KnowledgeBase
 
 _DESCRIPTION_CHARACTERS = 400
 _RELATIONS = 5
-_TYPES_WITHOUT_BASE = ["PER", "ORG", "GPE"]
 
 
 class Option(NamedTuple):
@@ -49,7 +48,7 @@ def choose_type(mention: Mention, entry: Entry | None) -> str:
 
 
 def list_types(base: "KnowledgeBase | None") -> list[str]:
-    return base.types if base else _TYPES_WITHOUT_BASE
+    return base.types if base else list(TYPES)
 
 
 def _read_type(entry: Entry) -> str:

@@ -13,7 +13,7 @@ from kbpassess.links.basing import set_base
 from kbpassess.links.linking import request_linking
 from kbpassess.links.mentions import load_mentions, select_mentions
 from kbpassess.links.models import Linker
-from kbpassess.uploads import documents, gold, link_runs, mentions, runs
+from kbpassess.uploads import documents, gold, link_runs, link_spans, mentions, runs
 from kbpassess.uploads.models import Upload
 from kbpassess.wording import count
 
@@ -23,6 +23,7 @@ def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[]
         contents.report.warn(upload.label, None, message, "")
 
     evaluation = upload.evaluation
+    link_spans.reconcile(evaluation, contents)
     _check(evaluation, contents)
     # The base goes first: it is read only now, and may yet have the upload rejected.
     base = contents.base and store_base(contents.base, scale_progress(progress, 0.0, 0.7), warn)
@@ -37,6 +38,7 @@ def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[]
         yield from mentions.publish(evaluation, staged_mentions)
         yield from gold.publish(upload, contents.links)
         yield from runs.publish(evaluation, staged_runs)
+        yield from link_spans.publish(evaluation, contents, staged_mentions)
 
     def publish() -> list[str]:
         claim_task(evaluation, TaskType.LINKS)

@@ -18,13 +18,13 @@ def stage(evaluation: Evaluation, runs: Sequence[LinkRun], progress: Progress) -
     staged = []
     for done, (name, links) in enumerate(runs):
         progress(done / len(runs), "Storing runs")
-        lines = [(query_id, link.link, link.type, link.confidence) for query_id, link in sorted(links.items())]
-        checksum = fingerprint(repr(lines))
+        lines = [(key, *link[:3], link.mention_type) for key, link in sorted(links.items())]
+        checksum = fingerprint(repr([line if line[-1] else line[:-1] for line in lines]))
         if (name, checksum) in current:
             continue
         run = evaluation.runs.create(name=name, team=name, state=Run.State.LOADING, checksum=checksum, size=len(lines))
         for some in take_turns((run.pk, *line) for line in lines):
             with evaluation.lock():
-                insert_rows(RunLink, ["run", "query_id", "link", "type", "confidence"], some)
+                insert_rows(RunLink, ["run", *RunLink.COLUMNS], some)
         staged.append(run)
     return staged

@@ -17,7 +17,7 @@ def stage(evaluation: Evaluation, mentions: Sequence[records.Mention], progress:
     """Write the new mentions out of sight; return the task of each query id."""
     tasks = evaluation.tasks.filter(kind=Mention.KIND)
     ids = dict(tasks.values_list("key", "pk"))
-    by_key = {fingerprint(*map(str, mention)): mention for mention in mentions}
+    by_key = {_make_key(mention): mention for mention in mentions}
     new = [key for key in by_key if key not in ids]
     done = 0
     for keys in take_turns(new):
@@ -31,6 +31,11 @@ def stage(evaluation: Evaluation, mentions: Sequence[records.Mention], progress:
             insert_rows(Mention, ["task_ptr", "folded", *Mention.RECORD], details)
         done += len(keys)
     return {mention.id: ids[key] for key, mention in by_key.items()}
+
+
+def _make_key(mention: records.Mention) -> str:
+    """The mention type is left out, so that correcting it costs no decisions."""
+    return fingerprint(*map(str, (mention.id, mention.name, mention.docid, mention.beg, mention.end)))
 
 
 def publish(evaluation: Evaluation, staged: dict[str, int]) -> Iterator[str]:

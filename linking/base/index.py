@@ -12,9 +12,8 @@ from tantivy import DocAddress, Index, Occur, Query
 from linking.base.profiles import Profile
 from linking.base.schema import ANALYSER, SUMMARY, make_schema, prepare
 from linking.names import make_key
-from linking.records import Entry
+from linking.records import TYPES, Entry
 
-_DEFAULT_TYPES = ("PER", "ORG", "GPE", "LOC", "FAC")
 _MOST_WORDS = 12
 
 
@@ -28,7 +27,7 @@ class KnowledgeBase:
         self._searcher = index.searcher()
         self.size = self._searcher.num_docs
         self.given_types: list[str] = orjson.loads(folder.joinpath(SUMMARY).read_bytes())["types"]
-        self.types = list(dict.fromkeys([*_DEFAULT_TYPES, *self.given_types]))
+        self.types = list(dict.fromkeys([*TYPES, *self.given_types]))
         self.rarity = lru_cache(maxsize=1 << 18)(self._measure_rarity)
         self._load = lru_cache(maxsize=1 << 14)(self._read)
 

@@ -80,8 +80,8 @@ def measure(
     """Return `micro_accuracy`, `macro_accuracy` and every one of `MEASURES`.
 
     A gold mention that the system leaves out is a miss. A link for a query that has no gold link is dropped, unless it
-    is among the mentions that the system `found` by itself, as in 2014: then it is spurious. Typed measures leave out,
-    on both sides, the mentions whose gold type is missing or UKN.
+    is among the mentions that the system `found` by itself, as from 2014: then it is spurious. Typed measures leave
+    out, on both sides, the mentions whose gold type is missing or UKN.
     """
     spurious = {mention.id: mention.docid for mention in found}
     docids = {mention.id: mention.docid for mention in mentions} | spurious
@@ -92,7 +92,7 @@ def measure(
 def break_down(
     system: Mapping[str, Link], gold: Mapping[str, Link], mentions: Iterable[Mention], *, found: Iterable[Mention] = ()
 ) -> dict[str, dict[str, Score]]:
-    """Measure `all`, then each part that has a mention: `KB`, `NIL`, `genre:NW`, `type:PER` and so on.
+    """Measure `all`, then each part that has a mention: `KB`, `NIL`, `genre:NW`, `type:PER`, `mention:NOM` and so on.
 
     The gold standard decides which mentions a part has, and the part is scored as if there were no others.
     """
@@ -105,6 +105,8 @@ def break_down(
             parts[f"genre:{genre}"][key] = link
         if is_typed(link):
             parts[f"type:{link.type}"][key] = link
+        if link.mention_type:
+            parts[f"mention:{link.mention_type}"][key] = link
     scores = {"all": measure(system, gold, mentions, found=found)}
     for name, part in sorted(parts.items()):
         scores[name] = _measure({key: system[key] for key in part if key in system}, part, docids)
@@ -120,7 +122,7 @@ def score_b_cubed(system_labels: Sequence[Hashable], gold_labels: Sequence[Hasha
 
 def _measure(system: Mapping[str, Link], gold: Mapping[str, Link], docids: Mapping[str, str]) -> dict[str, Score]:
     untyped = {key for key, link in gold.items() if not is_typed(link)}
-    sides = _list_rows(system, docids), _list_rows(gold, docids)
+    sides = _list_rows(system, gold, docids), _list_rows(gold, gold, docids)
     scores = _score_accuracy(system, gold)
     for name, (fields, keep, compare) in MEASURES.items():
         left_out = untyped if "type" in fields else set()
@@ -128,11 +130,22 @@ def _measure(system: Mapping[str, Link], gold: Mapping[str, Link], docids: Mappi
     return scores
 
 
-def _list_rows(links: Mapping[str, Link], docids: Mapping[str, str]) -> list[_Row]:
+def _list_rows(links: Mapping[str, Link], gold: Mapping[str, Link], docids: Mapping[str, str]) -> list[_Row]:
     return [
-        _Row(key, docids.get(key, key), "" if is_nil(link.link) else link.link, link.type, link.link)
+        _Row(
+            key,
+            docids.get(key, key),
+            "" if is_nil(link.link) else link.link,
+            _join_types(link, gold.get(key, link)),
+            link.link,
+        )
         for key, link in links.items()
     ]
+
+
+def _join_types(link: Link, gold: Link) -> str:
+    """EDL wants the mention type right too. A system that was handed its mentions gives none, and so has gold's."""
+    return f"{link.type}/{link.mention_type or gold.mention_type}" if gold.mention_type else link.type
 
 
 def _cut_down(rows: list[_Row], fields: tuple[str, ...], keep: Callable[[_Row], bool], left_out: set[str]) -> Clusters:

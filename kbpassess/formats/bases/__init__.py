@@ -1,4 +1,4 @@
-"""Knowledge bases in TAC's XML, JSON Lines or N-Triples, streamed in bounded memory."""
+"""Knowledge bases in TAC's XML, JSON Lines, CSV or N-Triples, streamed in bounded memory."""
 
 from kbpassess.formats.bases.files import BaseFiles, find_base
 

@@ -5,7 +5,7 @@ import re
 from kbpassess.formats import limits
 from kbpassess.formats.link_rows import NIL_SPELLING
 from kbpassess.formats.problems import BadInputError, quote
-from linking.records import UNKNOWN_TYPE, is_nil
+from linking.records import is_nil
 
 _UNFIT = re.compile(r"[\s\x00-\x1f]")
 
@@ -21,13 +21,6 @@ def check_entry(entry_id: str, name: str) -> None:
         raise BadInputError(message, "Write _ in its place.")
     if len(entry_id) > limits.ID_LENGTH or len(name) > limits.FIELD_LENGTH:
         limits.check_lengths(ids=(entry_id,), fields=(name,))
-
-
-def clean_type(label: str) -> str:
-    """Return the type as files of links spell it, or nothing if it is unknown."""
-    label = "_".join(label.upper().split())
-    limits.check_lengths(ids=(label,))
-    return "" if label == UNKNOWN_TYPE else label
 
 
 def drop_qualifier(title: str) -> str:

@@ -8,9 +8,12 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 
 from kbpassess.formats import limits
-from kbpassess.formats.bases import json_lines, reference, triples
+from kbpassess.formats.bases import json_lines, reference, tables, triples
 from kbpassess.formats.bases.graph import Graph
+from kbpassess.formats.bases.ids import SeenIds
+from kbpassess.formats.bases.tables import is_table
 from kbpassess.formats.kinds import Kind, recognise_markup, recognise_name
+from kbpassess.formats.mention_tables import shows_mentions
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member, Walk
 from linking.records import Entry
@@ -22,8 +25,8 @@ _SIGNS: dict[str, Callable[[str], object]] = {
     "json": json_lines.shows_entries,
     "triples": triples.SIGN.search,
 }
-_READERS = {"xml": reference.read_entities, "json": json_lines.read_entries}
-_FORMATS = "Give TAC's reference XML, JSON Lines with an id and a name on each line, or N-Triples."
+_READERS = {"xml": reference.read_entities, "json": json_lines.read_entries, "table": tables.read_entries}
+FORMATS = "Give TAC's reference XML, N-Triples, or JSON Lines, CSV or TSV with an id and a name for each entry."
 _TELL_EVERY = 2000
 _STAGING_SHARE = 0.6
 """How much of the work on triples is done once they are all staged."""
@@ -55,7 +58,7 @@ class BaseFiles:
         for count, entry in enumerate(self._read(report, progress), 1):  # noqa: B007
             yield entry
         if not count and not report.failed:
-            report.error(self.path.name, None, "The knowledge base has no entry with a name.", _FORMATS)
+            report.error(self.path.name, None, "The knowledge base has no entry with a name.", FORMATS)
 
     def _read(self, report: Report, progress: Progress) -> Iterator[Entry]:
         walk, size = self._walk(report), self._measure_size()
@@ -63,21 +66,23 @@ class BaseFiles:
         def tell(name: str, weight: float) -> None:
             progress(weight * min(walk.position / size, 1.0), f"Reading {name}")
 
-        with closing(Graph()) as graph:
+        with closing(Graph()) as graph, closing(SeenIds(report)) as seen:
             for member in walk:
                 with walk.guard(member.name):
                     layout = _choose_layout(member, report)
                     if layout == "triples":
                         graph.stage(triples.read_triples(member, report), partial(tell, member.name, _STAGING_SHARE))
                     elif layout:
-                        for count, entry in enumerate(_READERS[layout](member, report)):
+                        for count, (line, entry) in enumerate(_READERS[layout](member, report)):
                             if count % _TELL_EVERY == 0:
                                 tell(member.name, 1.0)
-                            yield entry
+                            if seen.add(entry.id, member.name, line):
+                                yield entry
             for count, (share, entry) in enumerate(graph.assemble(self.path.name, report)):
                 if count % _TELL_EVERY == 0:
                     progress(_STAGING_SHARE + (1 - _STAGING_SHARE) * share, "Gathering each entry's triples")
-                yield entry
+                if seen.add(entry.id, self.path.name, None):
+                    yield entry
 
     def _walk(self, report: Report) -> Walk:
         return Walk(self.path, report, wanted=self._wanted.__contains__)
@@ -91,8 +96,11 @@ class BaseFiles:
         return sum(file.stat().st_size for file in files if file.is_file()) or 1
 
 
-def find_base(path: Path) -> BaseFiles | None:
-    """Find what lies under `kb/`, or else the loose files that are plainly a base. Only each file's start is read."""
+def find_base(path: Path, *, is_given: bool = False) -> BaseFiles | None:
+    """Find what lies under `kb/`, or else the loose files that are plainly a base. Only each file's start is read.
+
+    A path that `is_given` as a base needs less to go by: if it is one table, its columns are not asked to prove it.
+    """
     declared: set[str] = set()
     others: set[str] = set()  # Only what wraps them is noted, since a corpus may have millions of files.
     plain: set[str] = set()
@@ -105,10 +113,14 @@ def find_base(path: Path) -> BaseFiles | None:
             others.update(_list_wrappers(name))
         return kind in (None, Kind.BASE)
 
+    takes_any_table = in_kb or (is_given and path.is_file())
+
     def sort(name: str, sample: str) -> None:
         if recognise_name(name) is Kind.BASE:
             declared.add(name)
-        elif _recognise_layout(sample):
+        elif not in_kb and shows_mentions(name, sample):
+            others.update(_list_wrappers(name))
+        elif _recognise_layout(sample) or tables.shows_entries(name, sample) or (takes_any_table and is_table(name)):
             plain.add(name)
         elif recognise_markup(sample) or len(doubtful) > limits.FILES:
             others.update(_list_wrappers(name))
@@ -121,7 +133,7 @@ def find_base(path: Path) -> BaseFiles | None:
         sort(name, "")
 
     # A damaged part must be reported when the base is read. Passed over, it would leave a hole that nobody notices.
-    suffixes = {PurePosixPath(name).suffix for name in plain}
+    suffixes = {PurePosixPath(name).suffix for name in plain if not is_table(name)}
     damaged = {name for name in doubtful if in_kb or PurePosixPath(name).suffix in suffixes}
     names = declared or plain | damaged
     shared = others | {wrapper for name in (plain | doubtful) - names for wrapper in _list_wrappers(name)}
@@ -143,7 +155,9 @@ def _choose_layout(member: Member, report: Report) -> str | None:
     start = member.sample.lstrip()
     if layout := _recognise_layout(start) or ("json" if start.startswith(("{", "[")) else None):
         return layout
+    if start and is_table(member.name):
+        return "table"
     if all(line.startswith("#") for line in start.splitlines() if line.strip()):
         report.warn(member.name, None, "The file is empty.", "Copy it again, if it should hold entries.")
         return None
-    raise BadInputError("The file is not part of a knowledge base in a known format.", _FORMATS, 1)
+    raise BadInputError("The file is not part of a knowledge base in a known format.", FORMATS, 1)

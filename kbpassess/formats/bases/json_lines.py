@@ -6,7 +6,8 @@ from typing import Any
 
 import orjson
 
-from kbpassess.formats.bases.entries import check_entry, clean_type, drop_qualifier
+from kbpassess.formats.bases.entries import check_entry, drop_qualifier
+from kbpassess.formats.link_rows import clean_type
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member
 from linking.records import Entry
@@ -26,10 +27,10 @@ def shows_entries(sample: str) -> bool:
         return '"id"' in match[1] and '"name"' in match[1]
 
 
-def read_entries(member: Member, report: Report) -> Iterator[Entry]:
+def read_entries(member: Member, report: Report) -> Iterator[tuple[int, Entry]]:
     for number, line in member.read_lines(report):
         try:
-            yield _parse_entry(line)
+            yield number, _parse_entry(line)
         except BadInputError as error:
             report.error(member.name, number, error.message, error.remedy)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from kbpassess.formats import limits
-from kbpassess.formats.bases.entries import check_entry, clean_type, drop_qualifier
+from kbpassess.formats.bases.entries import check_entry, drop_qualifier
+from kbpassess.formats.link_rows import clean_type
 from kbpassess.formats.markup import LocatingBuilder, strip_namespace
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member
@@ -45,7 +46,7 @@ class _EntityBuilder(LocatingBuilder):
         return element
 
 
-def read_entities(member: Member, report: Report) -> Iterator[Entry]:
+def read_entities(member: Member, report: Report) -> Iterator[tuple[int, Entry]]:
     builder, stream = _EntityBuilder(), member.unpack()
     blank = stream.read(len(member.head) - len(member.head.lstrip()))
     builder.skipped, pending = blank.count(b"\n"), 0
@@ -60,11 +61,11 @@ def read_entities(member: Member, report: Report) -> Iterator[Entry]:
     yield from _take_entries(builder, member.name, report)
 
 
-def _take_entries(builder: _EntityBuilder, file: str, report: Report) -> Iterator[Entry]:
+def _take_entries(builder: _EntityBuilder, file: str, report: Report) -> Iterator[tuple[int, Entry]]:
     finished, builder.finished = builder.finished, []
     for line, element in finished:
         try:
-            yield _parse_entity(element)
+            yield line, _parse_entity(element)
         except BadInputError as error:
             report.error(file, line, error.message, error.remedy)
 

@@ -1,10 +1,12 @@
 """Warnings that need more than one linking file."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 
 from kbpassess.formats.checks import Finding, flatten
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.problems import Origin, quote
+from linking.names import find_phrase
 from linking.records import Mention
 
 _ADD_QUERY = "Correct the id, or add the query."
@@ -29,7 +31,8 @@ def check_links(
         _check_coverage(contents, contents.link_origins, ids, "They are not scored.")
     for run in contents.link_run_files.values():
         origins = {key: Origin(run.file, line) for key, line in run.lines.items()}
-        _check_coverage(contents, origins, ids, "Those with a gold link count as wrong.")
+        if not run.mentions:  # A run of EDL is meant to find its own.
+            _check_coverage(contents, origins, ids, "Those with a gold link count as wrong.")
 
 
 def _check_coverage(contents: Contents, origins: Mapping[str, Origin], ids: Collection[str], outcome: str) -> None:
@@ -47,9 +50,13 @@ def _check_mention(mention: Mention, documents: Mapping[str, str]) -> Finding | 
         message = f"The document {quote(mention.docid)} of query {mention.id} is missing."
         return message, "Add the document: without it, the name is all that there is to go by."
     if mention.beg is None or mention.end is None:
-        return None
+        if find_phrase(document, mention.name):
+            return None
+        message = f"Query {mention.id} is {quote(mention.name)}, which is not in its document."
+        return message, "Check its spelling, and that it has the right document or context."
     name, text = flatten(mention.name), document[mention.beg : mention.end + 1]
-    if flatten(text) == name:
+    # In EDL, a line break after a hyphen vanishes from the name.
+    if name in (flatten(text), flatten(re.sub(r"-\r?\n", "-", text))):
         return None
     if flatten(text[:-1]) == name:
         return f"The end of query {mention.id} is one past its name, as in 2011.", "The offsets are kept as given."

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from kbpassess.errors import Refusal
 from kbpassess.formats.bases import BaseFiles, find_base
+from kbpassess.formats.bases.files import FORMATS
 from kbpassess.formats.collection import Warn, pass_on_warnings, refuse_errors
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.folder import read_folder
@@ -16,7 +17,7 @@ from linking.records import Link, LinkRun, Mention
 
 @dataclass(frozen=True, slots=True)
 class LinkingSet:
-    """`found` lists the mentions that runs of 2014 found by themselves and that are no query's."""
+    """`found` lists the mentions that runs found by themselves and that are no query's."""
 
     mentions: list[Mention]
     documents: dict[str, str]
@@ -47,7 +48,7 @@ def read_linking(
     contents = read_folder(folder, without_key=without_key, without_documents=without_documents, extras=extras)
     refuse_errors(folder, contents)
     if needs_queries and not contents.mentions:
-        raise Refusal(f"{folder} holds no linking queries. Add a queries.xml with <kbpentlink>.")
+        raise Refusal(f"{folder} holds no linking queries. Add queries.xml, mentions.csv or files of EDL.")
     if needs_gold and not contents.links:
         raise Refusal(f"{folder} holds no gold links. Add links.tab.")
     base = _choose_base(contents, kb)
@@ -60,9 +61,6 @@ def read_linking(
 def _choose_base(contents: Contents, kb: Path | None) -> BaseFiles | None:
     if kb is None:
         return contents.base
-    if base := find_base(kb):
+    if base := find_base(kb, is_given=True):
         return base
-    raise Refusal(
-        f"{kb} holds no knowledge base that can be read. "
-        "Give TAC's reference XML, JSON Lines with an id and a name on each line, or N-Triples."
-    )
+    raise Refusal(f"{kb} holds no knowledge base that can be read. {FORMATS}")
