@@ -12,6 +12,8 @@ from kbpassess.assessment.passages import cut_snippet
 from kbpassess.desk.passages import excerpt_document, lay_out
 from linking.names import compare_names, find_phrase, fold, make_key
 from validation.evidence import locate_evidence
+from validation.features.shallow import find_shape
+from validation.gazetteers import fits_type
 from validation.markup import find_sentences
 from validation.quotes import find_quote
 from validation.records import Query, Response
@@ -97,6 +99,12 @@ def test_sentences_end_at_their_own_full_stops(sentences):
 def test_different_names_are_not_taken_for_one(pair):
     assert compare_names(*pair) == 0
     assert len(set(map(fold, pair))) == len(set(map(make_key, pair))) == 2
+
+
+@pytest.mark.parametrize(("filler", "wanted"), [("ليلى الوراقي", "person"), ("2009年", "date"), ("भारत", "country")])
+def test_the_validator_does_not_hold_a_script_against_a_filler(filler, wanted):
+    assert fits_type(filler, wanted) is not False
+    assert not find_shape(filler).startswith("phrase")
 
 
 def test_a_paragraph_runs_the_way_of_most_of_its_letters():
