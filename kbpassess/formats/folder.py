@@ -28,6 +28,7 @@ from kbpassess.formats.kinds import (
 )
 from kbpassess.formats.link_parts import LinkParts
 from kbpassess.formats.mapped_tables import RunTables
+from kbpassess.formats.mention_tables import recognise_mentions
 from kbpassess.formats.own_tables import LoadDocuments, OwnRuns, recognise_own
 from kbpassess.formats.pairs import read_known, read_pairs
 from kbpassess.formats.problems import BadInputError, Origin, Report, quote
@@ -86,8 +87,8 @@ def read_folder(
 
 def _recognise(name: str, data: bytes) -> Kind:
     declared = recognise_name(name)
-    table = recognise_export(name, data, declared) or recognise_own(name, data, declared)
-    return table or declared or recognise_content(name, data)
+    table = recognise_export(name, data, declared) or recognise_mentions(name, data, declared)
+    return table or recognise_own(name, data, declared) or declared or recognise_content(name, data)
 
 
 class _Collector:
@@ -98,7 +99,7 @@ class _Collector:
         self.report = self._contents.report
         self._unwanted = unwanted
         self._first_files: dict[Kind, str] = {}
-        self._links = LinkParts(self._contents)
+        self._links = LinkParts(self._contents, without_gold=Kind.LINKS in unwanted)
         self._unrelated: list[str] = []
         self._queries: dict[tuple[str, str], Query] = {}
         self._pairs: dict[Pair, Origin] = {}
@@ -113,6 +114,7 @@ class _Collector:
             Kind.PAIRS: self._add_pairs,
             Kind.KNOWN: self._add_known,
             Kind.MENTIONS: self._links.add_mentions,
+            Kind.REGIONS: self._links.add_regions,
             Kind.LINKS: self._links.add_gold,
             Kind.LINK_RUN: self._links.add_run,
         }
@@ -121,6 +123,7 @@ class _Collector:
         self._table_readers: dict[Kind, Callable[[bytes, str], None]] = {
             Kind.RUN_TABLE: self._run_tables.add,
             Kind.COLUMNS: self._run_tables.add_names,
+            Kind.MENTION_TABLE: self._links.add_table,
             Kind.SLOTS: self._add_slots,
             Kind.KEY_TABLE: lambda data, file: self._keys.append(read_key_table(file, data, self.report)),
             Kind.LINK_TABLE: lambda data, file: self._link_tables.append((file, data)),
@@ -134,7 +137,7 @@ class _Collector:
             return False
         if kind is Kind.UNRELATED:
             self._unrelated.append(name)
-        return kind is not Kind.UNRELATED and kind not in self._unwanted
+        return kind is not Kind.UNRELATED and (kind is Kind.LINKS or kind not in self._unwanted)
 
     def add(self, source: Source, given: Kind | None = None) -> None:
         try:
@@ -150,6 +153,8 @@ class _Collector:
                 kind = settle_task(kind, text)
                 self._first_files.setdefault(kind, source.name)
                 self._readers[kind](text, source.name)
+            elif kind is Kind.LINKS:
+                self._links.add_withheld_gold(source.data, source.name)
         except BadInputError as error:
             self.report.error(source.name, error.line, error.message, error.remedy)
 
@@ -188,7 +193,7 @@ class _Collector:
         self._links.finish()
         self._keep_tasks_apart()
 
-        found = bool(self._first_files or self._own_runs or contents.base)
+        found = bool(self._first_files or contents.mentions or self._own_runs or contents.base)
         complain = self.report.note if found else self.report.error
         for file in self._unrelated:
             complain(file, None, "This is not a file of an evaluation, so it was passed over.", _EXPECTED)

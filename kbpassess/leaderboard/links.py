@@ -14,7 +14,7 @@ from kbpassess.leaderboard.tables import spread
 from kbpassess.links.linking import find_linker
 from kbpassess.links.mentions import select_mentions
 from kbpassess.links.outcomes import load_decisions, load_forecasts, resolve_links
-from kbpassess.links.runs import load_link_runs
+from kbpassess.links.runs import list_spurious, load_link_runs
 from kbpassess.pool.runs import select_runs
 from linking.measures import break_down, is_right
 from linking.names import fold
@@ -46,16 +46,19 @@ def score_links(evaluation: Evaluation, progress: Progress) -> tuple[dict[str, A
     teams = dict(select_runs(evaluation).values_list("name", "team"))
     items = dict(select_mentions(evaluation).filter(verdict__gt="").values_list("query_id", "pk"))
     own = _load_own_run(evaluation, f"{LINKER} (built in)" if LINKER in teams else LINKER)
-    runs = [*([own] if own.links else []), *load_link_runs(evaluation, gold)] if gold else []
+    found = list_spurious(evaluation)
+    asked = [*gold, *(mention.id for mention in found)]
+    runs = [*([own] if own.links else []), *load_link_runs(evaluation, asked)] if gold else []
     entries = []
     for done, run in enumerate(runs):
         progress(done / len(runs), "Scoring")
-        entries.append(_enter_run(run, teams.get(run.name, ""), gold, mentions, items))
+        entries.append(_enter_run(run, teams.get(run.name, ""), gold, mentions, found, items))
     facts = {
         "units": len({mention.docid for mention in mentions}),
         "total": len(standings),
         "decided": len(gold),
         "undecided": len(standings) - len(gold),
+        "spurious": len(found),
         "unclustered": sum(link.link == NIL for link in decided.values()),
         "unforecast": len(gold.keys() - own.links.keys()) if own.links else 0,
     }
@@ -70,7 +73,12 @@ def _load_own_run(evaluation: Evaluation, name: str) -> LinkRun:
 
 
 def _enter_run(
-    run: LinkRun, team: str, gold: Mapping[str, Link], mentions: Sequence[Mention], items: Mapping[str, int]
+    run: LinkRun,
+    team: str,
+    gold: Mapping[str, Link],
+    mentions: Sequence[Mention],
+    found: Sequence[Mention],
+    items: Mapping[str, int],
 ) -> Entry:
     errors = list(_list_errors(run, gold, mentions, items))
     failed = {error.query for error in errors}
@@ -80,7 +88,7 @@ def _enter_run(
     accuracy = spread(bound_scores(np.array(counts), seed=SEED)[:1], names=["accuracy"])
     parts = [
         {"measure": name, "part": _PARTS.get(part, part.replace(":", " ")), **score._asdict(), "f1": score.f1}
-        for part, scores in break_down(run.links, gold, mentions).items()
+        for part, scores in break_down(run.links, gold, mentions, found=found).items()
         for name, score in scores.items()
     ]
     figures = {"mentions": len(mentions), "right": len(mentions) - len(errors), **accuracy}
