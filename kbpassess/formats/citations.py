@@ -7,7 +7,7 @@ from kbpassess.formats.run_tables import Answer
 from linking.names import Range, find_phrase, fold
 from validation.layouts import Layout
 from validation.quotes import mark_quote
-from validation.records import Response, Span
+from validation.records import Response, Span, unescape_docid
 
 _NO_DOCUMENT = "-"  # Before 2012 spaces separate a key's columns, so none can be empty.
 
@@ -20,8 +20,8 @@ def list_document_ids(cited: str) -> tuple[str, str]:
 def cite_answer(answer: Answer, query: str, layout: Layout, documents: Mapping[str, str]) -> Response:
     exact, bare = list_document_ids(answer.document)
     docid = exact if exact in documents else bare
-    if "," in docid and layout.year == 2014:
-        message = f"The document id {quote(docid)} holds a comma, which keys use to separate citations."
+    if unescape_docid(docid) != docid:
+        message = f"The document id {quote(docid)} holds what keys write in place of a comma."
         raise BadInputError(message, "Rename the document.")
     if not docid:
         return Response(

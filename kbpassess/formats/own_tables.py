@@ -11,11 +11,13 @@ from pathlib import PurePosixPath
 from kbpassess.formats import documents, run_tables
 from kbpassess.formats.citations import cite_answer, list_document_ids, warn_of_quote
 from kbpassess.formats.contents import Contents
-from kbpassess.formats.grids import is_workbook, open_grids, peek_header
-from kbpassess.formats.kinds import Kind, has_tac_rows
+from kbpassess.formats.grids import is_workbook, peek_header
+from kbpassess.formats.kinds import Kind, has_tac_rows, settle_task
+from kbpassess.formats.mapped_tables import TABLE_SUFFIXES
 from kbpassess.formats.problems import BadInputError, Origin, quote
 from kbpassess.formats.run_tables import Answer
-from kbpassess.formats.runs import RunFile, strip_extensions
+from kbpassess.formats.runs import RunFile
+from kbpassess.formats.tables import mentions_slot
 from kbpassess.formats.text import decode
 from linking.names import fold
 from validation.layouts import Layout
@@ -25,6 +27,7 @@ from validation.slots import find_entity_type
 
 LoadDocuments = Callable[[set[str]], Mapping[str, str]]
 
+_SAMPLE_LENGTH = 20_000
 _SLOTS_FILE = re.compile(r"slots\.(?:csv|tsv|jsonl|xlsx)")
 _DOCUMENTS_FILE = re.compile(r"doc(?:ument)?s\.(?:csv|tsv|xlsx)")
 
@@ -58,7 +61,10 @@ def _recognise_header(text: str, suffix: str, *, is_run: bool) -> Kind | None:
     if not is_run and needed < 3 and documents.COLUMNS.count_needed(peek_header(text, documents.COLUMNS)) == 2:
         is_table = suffix in (".csv", ".tsv")
         return Kind.DOCUMENT_TABLE if is_table else None
-    is_meant = is_run and (suffix == ".jsonl" or (suffix == ".csv" and len(columns.find(header)) > 0))
+    # Other files with unknown names are offered as tables last, once no other reader has claimed them.
+    has_names = suffix in TABLE_SUFFIXES and len(header) >= 3 and not mentions_slot(" ".join(map(str, header)))
+    is_unusual = has_names and (is_run or mentions_slot(text[:_SAMPLE_LENGTH]))
+    is_meant = (is_run and suffix == ".jsonl") or (is_unusual and settle_task(Kind.RUN, text) is Kind.RUN)
     return Kind.RUN_TABLE if (needed >= 2 or is_meant) and not has_tac_rows(text) else None
 
 
@@ -85,23 +91,6 @@ class OwnRuns:
 
     def __bool__(self) -> bool:
         return bool(self._answers)
-
-    def add(self, data: bytes, file: str) -> None:
-        columns, report = run_tables.COLUMNS, self._contents.report
-        grids = open_grids(file, data, columns)
-        chosen = [grid for grid in grids if columns.count_needed(grid.header) >= 2] or grids[:1]
-        for grid in grids:
-            if grid not in chosen:
-                message = f"The sheet {quote(grid.sheet)} was passed over."
-                report.note(file, None, message, "A run's sheet has columns for entity, slot and filler.")
-        is_empty = True
-        for grid in chosen:
-            run = grid.sheet if len(chosen) > 1 else strip_extensions(PurePosixPath(file).name)
-            for answer in run_tables.read_answers(grid.read(columns, file, report), file, report, run=run):
-                self._answers[file, answer.run].append(answer)
-                is_empty = False
-        if is_empty and not report.failed:
-            raise BadInputError("The table has no rows under its header.", "Remove the file, or fill it in.")
 
     def list_cited(self) -> set[str]:
         cited = {answer.document for answers in self._answers.values() for answer in answers if answer.document}
