@@ -8,7 +8,7 @@ from itertools import chain
 from pathlib import PurePosixPath
 
 from kbpassess.formats import limits
-from kbpassess.formats.grids import Columns, open_grids, spell
+from kbpassess.formats.grids import Columns, choose_grids, open_grids, spell
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.tables import parse_lines
 from kbpassess.formats.text import split_lines
@@ -86,12 +86,19 @@ def _note_line_ends(text: str, file: str, report: Report) -> None:
 
 
 def read_document_table(data: bytes, file: str, report: Report) -> Iterator[tuple[int, Document]]:
-    for grid in open_grids(file, data, COLUMNS):
-        for number, record in grid.read(COLUMNS, file, report):
-            try:
-                yield number, (_check_id(spell(record.get("id"), "id"), number), spell(record.get("text"), "text"))
-            except BadInputError as error:
-                report.error(file, number, error.message, error.remedy)
+    grids = choose_grids(open_grids(file, data, COLUMNS), COLUMNS, file, report)
+    number = 0
+    for number, record in (row for grid in grids for row in grid.read(COLUMNS, file, report)):
+        try:
+            docid, text = _check_id(spell(record.get("id"), "id"), number), spell(record.get("text"), "text")
+        except BadInputError as error:
+            report.error(file, number, error.message, error.remedy)
+            continue
+        if not text.strip():
+            report.warn(file, number, f"The document {quote(docid)} has no text.", "Fill it in, or remove the row.")
+        yield number, (docid, text)
+    if not number and not report.failed:
+        raise BadInputError("The table lists no documents.", "Give each document a row under the header.")
 
 
 def _cut_markup(text: str, line: int = 1) -> Iterator[tuple[int, Document]]:
