@@ -7,9 +7,11 @@ import signal
 import subprocess
 import sys
 import urllib.request
+from urllib.error import HTTPError
 from urllib.parse import urlencode
 
 import pytest
+from django.conf import settings
 
 from tests import quill
 from tests.installation import SAMPLE, install, wait_for
@@ -115,6 +117,9 @@ def test_a_printed_token_opens_the_api_of_a_served_evaluation(imported):
     call = urllib.request.Request(f"{imported.url}/api/v1/evaluations/fresh/next/", b"", headers)
     with urllib.request.urlopen(call, timeout=30) as reply:
         assert {"id", "query", "slot", "filler"} <= set(json.load(reply))
+    call.add_unredirected_header("Content-Length", str(settings.UPLOAD_MAX_BYTES + 1))  # Refused before any of it is sent.
+    with pytest.raises(HTTPError, match="413"):
+        urllib.request.urlopen(call, timeout=30)
 
 
 @pytest.mark.parametrize(
