@@ -33,9 +33,10 @@ def stream_csv(columns: Sequence[str], rows: Iterable[Mapping[str, object]], *, 
 
 
 def restore_text(text: str) -> str:
-    """Drop the apostrophe that `stream_csv` put in front."""
-    bare = text.lstrip("'")
-    return text[1:] if bare != text and (_FORMULA.match(bare) or _VALUE.fullmatch(bare)) else text
+    """Drop the apostrophe that `stream_csv` put in front, even if a space has come before it since."""
+    bare = text.lstrip("' ")
+    is_defused = text.lstrip(" ").startswith("'") and (_FORMULA.match(bare) or _VALUE.fullmatch(bare))
+    return text.replace("'", "", 1) if is_defused else text
 
 
 def _defuse(value: object, verbatim: bool) -> object:

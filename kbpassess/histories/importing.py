@@ -160,7 +160,7 @@ def _reserve_classes(entries: Sequence[Entry]) -> None:
     """A class's number is never given out again, even if the class was merged away or undone."""
     highest: dict[Any, int] = {}
     for some in batch(entry for entry in entries if entry.aspect == CLASS and entry.value):
-        responses = Response.objects.filter(pk__in=[entry.task for entry in some])
+        responses = Response.objects.filter(pk__in=[entry.task for entry in some if isinstance(entry.task, int)])
         kits: dict[Any, Any] = {pk: kit for pk, *kit in responses.values_list("pk", "kit", "kit__last_class")}
         for entry in some:
             kit, last = kits[entry.task]

@@ -107,12 +107,12 @@ class LinkFinder:
     def __init__(self, evaluation: Evaluation, arriving: Collection[records.Mention]) -> None:
         self._evaluation = evaluation
         self._mentions: dict[str, tuple[int, str, str]] = {}
-        fresh = set(arriving)
+        fresh = {mention._replace(mention_type="") for mention in arriving}
         stored = Mention.objects.filter(evaluation=evaluation).values_list("pk", "key", "active", *Mention.RECORD)
         for pk, key, active, *fields in stored.iterator():
             mention = records.Mention._make(fields)
             self._mentions[key] = pk, mention.name, mention.docid
-            if mention in fresh or (active and mention.id not in self._mentions):
+            if mention._replace(mention_type="") in fresh or (active and mention.id not in self._mentions):
                 self._mentions[mention.id] = self._mentions[key]
 
     def find_mention(self, query: str) -> int:

@@ -1,6 +1,6 @@
 """Every file that an evaluation exports, by its name. Pages, the API and the command all take them from here."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache, partial
 
 from kbpassess.bases.opening import open_base
@@ -31,10 +31,11 @@ def list_folder(evaluation: Evaluation, format: str | None) -> Writers:
 
 
 def _list_tables(evaluation: Evaluation, format: str) -> Writers:
-    tables: dict[str, Callable[..., Iterator[str]]]
-    tables = {"links": _write_links} if evaluation.is_linking else {"key": _write_key}
-    tables["history"] = write_history_file
-    return {f"{stem}.{format}": partial(write, format=format) for stem, write in tables.items()}
+    stem, write = ("links", _write_links) if evaluation.is_linking else ("key", _write_key)
+    return {
+        f"{stem}.{format}": partial(write, format=format),
+        f"history.{format}": partial(write_history_file, format=format),
+    }
 
 
 def _write_key(evaluation: Evaluation, format: str) -> Iterator[str]:

@@ -92,6 +92,11 @@ def test_a_key_table_is_never_taken_for_a_run(tmp_path, name):
     assert (left_out.key, left_out.runs) == ([], [])
 
 
+def test_spaces_after_separators_change_nothing(tmp_path):
+    rows = [{name: f" {cell}" for name, cell in row.items()} for row in read_rows(KEY)]
+    assert [row.response for row in read(tmp_path, {"key.csv": write_rows(rows)}).key] == [ROW.response]
+
+
 def test_commands_take_a_key_table_for_the_key(tmp_path):
     read(tmp_path, {**quill.FILES, "key.csv": KEY})
     collection = read_collection(tmp_path)
@@ -105,6 +110,7 @@ def test_commands_take_a_key_table_for_the_key(tmp_path):
         ("class", "A", "key.csv:2: error: The class “A” is not a whole number."),
         ("layout", "1999", "key.csv:2: error: The layout is “1999”."),
         ("filler", "a\nb", "key.csv:2: error: “a\\nb” holds a TAB or a line break."),
+        ("filler", None, "key.csv:1: error: No column holds the filler."),
         ("layout", None, "key.csv:1: error: No column holds the layout."),
     ],
 )

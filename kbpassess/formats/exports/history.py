@@ -7,6 +7,7 @@ import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -136,32 +137,32 @@ def _check_actions(history: History, report: Report) -> None:
 
 def _parse_row(cells: Cells) -> tuple[int, Step]:
     subject = Subject._make(cells[name] for name in Subject._fields)
-    act = _parse_act(cells) if cells["action_id"].strip() else None
+    fields = (cells[name].strip() for name in ("action_id", "time", "person", "role", "action", "undoes"))
+    act = _parse_act(*fields) if cells["action_id"].strip() else None
     step = Step(act, subject, cells["aspect"].strip(), cells["value"], _parse_details(cells["details"]))
     return parse_number(cells["step"], "step"), step
 
 
-def _parse_act(cells: Cells) -> Act:
-    authority = parse_choice(cells["role"], "role", {role: authority for authority, role in enumerate(ROLES)})
-    person, kind = cells["person"].strip(), cells["action"].strip()
+@lru_cache(maxsize=1)  # An imported key is one action of very many rows.
+def _parse_act(action_id: str, time: str, person: str, role: str, kind: str, undoes: str) -> Act:
+    authority = parse_choice(role, "role", {name: authority for authority, name in enumerate(ROLES)})
     if len(person) > NAME_LENGTH or (authority and not person):
         raise BadInputError(f"{quote(person)} cannot be a person's name.", f"Write 1 to {NAME_LENGTH} characters.")
     if not 0 < len(kind) <= _KIND_LENGTH:
         raise BadInputError(f"{quote(kind)} is not an action.", AS_EXPORTED)
-    undoes = _parse_id(cells["undoes"]) if cells["undoes"].strip() else None
-    return Act(_parse_id(cells["action_id"]), _parse_time(cells["time"]), person, authority, kind, undoes)
+    return Act(_parse_id(action_id), _parse_time(time), person, authority, kind, _parse_id(undoes) if undoes else None)
 
 
 def _parse_id(text: str) -> UUID:
     try:
-        return UUID(text.strip())
+        return UUID(text)
     except ValueError as error:
         raise BadInputError(f"{quote(text)} is not an action's id.", AS_EXPORTED) from error
 
 
 def _parse_time(text: str) -> datetime:
     try:
-        time = datetime.fromisoformat(text.strip())
+        time = datetime.fromisoformat(text)
     except ValueError:
         time = None
     if time is None or time.tzinfo is None or time.year not in _YEARS:

@@ -45,10 +45,12 @@ def _to_cells(row: KeyRow, layout: Layout, entities: Mapping[str, str]) -> dict[
 def read_key_table(file: str, data: bytes, report: Report) -> KeyFile:
     rows = list(read_table(file, data, COLUMNS, _parse_row, report))
     year = rows[0][1][0] if rows else None
-    for line, (other, _) in rows:
+    for line, (other, row) in rows:
         if other != year:
             message = f"The row has the layout of {other}, but line {rows[0][0]} has that of {year}."
             report.error(file, line, message, "Keep each year's rows in a file of their own.")
+        if not row.response.filler:
+            report.warn(file, line, "The filler is empty.", "Fill it in, unless a run gave it so.")
     return KeyFile(file, year, [(line, row) for line, (_, row) in rows])
 
 

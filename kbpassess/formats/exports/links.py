@@ -2,15 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 
-from kbpassess.formats import limits
+from kbpassess.formats import limits, link_rows
 from kbpassess.formats.contents import Contents
-from kbpassess.formats.exports.rows import Cells, name_columns, read_table, write_table
-from kbpassess.formats.link_rows import NIL_SPELLING
-from kbpassess.formats.problems import BadInputError, Origin, quote
-from linking.records import Link, Mention
+from kbpassess.formats.exports.rows import (
+    AS_EXPORTED,
+    Cells,
+    name_columns,
+    parse_choice,
+    parse_number,
+    read_table,
+    write_table,
+)
+from kbpassess.formats.link_rows import NIL_SPELLING, LinkFile
+from kbpassess.formats.problems import BadInputError, Origin, Report, quote
+from linking.records import MENTION_TYPES, Link, Mention
 
 _NAMES = ("query", "name", "link", "entry", "type", "source", "cluster_source", "confidence", "document", "beg", "end")
-COLUMNS = name_columns([*_NAMES, "genre"], optional=["name", "entry", *_NAMES[5:], "genre"])
+_LAST = ("mention_type", "genre")
+COLUMNS = name_columns([*_NAMES, *_LAST], optional=["name", "entry", *_NAMES[5:], *_LAST])
 _UNDECIDED = ("model", "none")
 
 LinkRow = tuple[Mention, Link, str, str, str]
@@ -57,6 +66,33 @@ def _add_table(file: str, data: bytes, contents: Contents) -> None:
     if undecided and not contents.history:
         message = f"Nobody had decided {len(undecided):,} of these links, the first of them here. They count as gold."
         contents.report.warn(file, undecided[0], message, "To leave them out, remove the rows of source model or none.")
+
+
+def read_link_table(file: str, data: bytes, report: Report) -> LinkFile:
+    """Like a file of EDL, it also gives the mentions that have a mention type, which queries.xml cannot hold."""
+    gold, undecided = LinkFile(file, {}, {}), []
+    for line, (query, link, source, mention) in read_table(file, data, COLUMNS, _parse_edl_row, report):
+        if link_rows.add_link(gold, query, link, line, report, strict=True) and mention:
+            gold.mentions[query] = mention
+        if source in _UNDECIDED:
+            undecided.append(line)
+    if undecided:
+        message = f"Nobody had decided {len(undecided):,} of these links, the first here. In a key they count as gold."
+        report.warn(file, undecided[0], message, "To leave them out, remove the rows of source model or none.")
+    return gold
+
+
+def _parse_edl_row(cells: Cells) -> tuple[str, Link, str, Mention | None]:
+    query, link, source = _parse_row(cells)
+    if not (cells["mention_type"].strip() and cells["beg"].strip()):
+        return query, link, source, None
+    kind = parse_choice(cells["mention_type"], "mention type", {kind.lower(): kind for kind in MENTION_TYPES})
+    name, docid = " ".join(cells["name"].split()), cells["document"].strip()
+    beg, end = parse_number(cells["beg"], "start"), parse_number(cells["end"], "end")
+    limits.check_lengths(ids=(docid,), fields=(name,))
+    if not (name and len(docid.split()) == 1 and beg <= end):
+        raise BadInputError("The mention lacks its name or document, or ends before it starts.", AS_EXPORTED)
+    return query, link._replace(mention_type=kind), source, Mention(query, name, docid, beg, end, kind)
 
 
 def _parse_row(cells: Cells) -> tuple[str, Link, str]:

@@ -11,7 +11,8 @@ from kbpassess.formats.text import decode
 # Few columns are asked for, so that a table which has lost some is refused as what it is, and not read as a run.
 _SIGNS = (
     (Kind.HISTORY, {"aspect", "action_id"}),
-    (Kind.KEY_TABLE, {"filler", "verdict", "layout"}),
+    (Kind.KEY_TABLE, {"slot", "verdict", "layout"}),
+    (Kind.KEY_TABLE, {"filler", "class", "layout"}),
     (Kind.LINK_TABLE, {"link", "cluster_source"}),
 )
 _KEY_OUTSIDE_RUNS = (Kind.KEY_TABLE, {"slot", "filler", "verdict", "class"})
