@@ -14,7 +14,6 @@ from kbpassess.formats.corpus import Corpus
 from kbpassess.formats.documents import Document, read_document_table, read_documents
 from kbpassess.formats.exports.history import read_history
 from kbpassess.formats.exports.keys import read_key_table
-from kbpassess.formats.exports.links import add_link_tables
 from kbpassess.formats.exports.recognising import recognise_export
 from kbpassess.formats.keys import KeyFile, read_key
 from kbpassess.formats.kinds import (
@@ -105,7 +104,6 @@ class _Collector:
         self._pairs: dict[Pair, Origin] = {}
         self._runs: list[RunFile] = []
         self._keys: list[KeyFile] = []
-        self._link_tables: list[tuple[str, bytes]] = []
         self._readers: dict[Kind, Callable[[str, str], None]] = {
             Kind.QUERIES: self._add_queries,
             Kind.DOCUMENTS: lambda text, file: self._add_documents(read_documents(text, file, self.report), file),
@@ -126,7 +124,7 @@ class _Collector:
             Kind.MENTION_TABLE: self._links.add_table,
             Kind.SLOTS: self._add_slots,
             Kind.KEY_TABLE: lambda data, file: self._keys.append(read_key_table(file, data, self.report)),
-            Kind.LINK_TABLE: lambda data, file: self._link_tables.append((file, data)),
+            Kind.LINK_TABLE: self._links.add_exported,
             Kind.HISTORY: self._add_history,
             Kind.DOCUMENT_TABLE: lambda data, f: self._add_documents(read_document_table(data, f, self.report), f),
         }
@@ -189,7 +187,6 @@ class _Collector:
         _name_runs(self._runs, contents)
         settle_cold_start(contents)
         _warn_of_duplicates(contents)
-        add_link_tables(self._link_tables, contents)
         self._links.finish()
         self._keep_tasks_apart()
 

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from kbpassess.formats import limits
 from kbpassess.formats.contents import Contents
+from kbpassess.formats.exports.links import read_link_table
 from kbpassess.formats.kinds import Kind, recognise_name
 from kbpassess.formats.link_edl import read_edl, read_regions, shows_edl
 from kbpassess.formats.link_rows import LinkFile, read_links
@@ -52,6 +53,12 @@ class LinkParts:
     def add_gold(self, text: str, file: str) -> None:
         gold = self._read(text, file, gold=True)
         self._note_guess(file, "gold links", "If it is a system's run, put it in runs/.")
+        self._keep_gold(gold)
+
+    def add_exported(self, data: bytes, file: str) -> None:
+        self._keep_gold(read_link_table(file, data, self._report))
+
+    def _keep_gold(self, gold: LinkFile) -> None:
         if gold.mentions:
             self._edl_gold.append(gold)
         else:
@@ -113,7 +120,7 @@ class LinkParts:
 
     def _add_gold_link(self, query: str, link: Link, origin: Origin) -> None:
         first = self._contents.link_origins.setdefault(query, origin)
-        if self._contents.links.setdefault(query, link) != link:
+        if self._contents.links.setdefault(query, link)[:2] != link[:2]:  # A table has no confidence to repeat.
             message = f"{first.file}:{first.line} already links {quote(query)} differently."
             self._report.error(*origin, message, "Keep one row for each query.")
 
