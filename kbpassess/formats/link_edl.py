@@ -15,7 +15,7 @@ from linking.spans import Span, find_span, parse_span
 # Any separator will do, so that a file which a spreadsheet has respelled is still known, and told what is wrong.
 _ROW = re.compile(r'\d ?[-–] ?\d+[\s,;|"]+[^\s,;|"]+[\s,;|"]+[A-Z]{3}[\s,;|"]+N[AO]M(?:[\s,;|"]|$)', re.IGNORECASE)
 _FLAGS = re.compile(r"(?:\t *[YN] *){3}\s*$", re.IGNORECASE)
-_REGION = re.compile(r'"?([^\s,;"]+)[\s,;"]+([0-9]{1,9})[\s,;"]+([0-9]{1,9})(?:[\s,;"].*)?')
+_REGION = re.compile(r"(\S+)\t([0-9]{1,9})(?:\.0+)?\t([0-9]{1,9})(?:\.0+)?")
 _KNOWN_TYPES = (*TYPES, "TTL", UNKNOWN_TYPE)
 _COLUMNS = (
     "Give the run id, mention id, mention, document:start-end, link, type, NAM or NOM, and confidence, "
@@ -28,7 +28,7 @@ def shows_edl(lines: list[Line]) -> bool:
 
 
 def shows_flags(lines: list[Line]) -> bool:
-    """Only gold says whether the annotator used a web search, used the entry's text, or could not tell."""
+    """Only gold has the three flags, for web search, wiki text and unknown."""
     return any(_FLAGS.search(line[-limits.ID_LENGTH :]) for _, line in lines[:SAMPLE_LINES])
 
 
@@ -48,14 +48,16 @@ def read_edl(lines: list[Line], file: str, report: Report) -> LinkFile:
 
 def read_regions(lines: list[Line], file: str, report: Report) -> Iterator[Span]:
     def parse(number: int, line: str) -> Span | None:
-        match = _REGION.fullmatch(line.strip())
+        # One separator only, or 1,200 would pass for a start and an end.
+        separator = next((each for each in "\t;," if each in line), None)
+        match = _REGION.fullmatch("\t".join(cell.strip(' "') for cell in line.split(separator)[:3]))
         if match and int(match[2]) <= int(match[3]):
             limits.check_lengths(ids=(match[1],))
             return Span(match[1], int(match[2]), int(match[3]))
         if number == lines[0][0] and not re.search(r"\d", line):
             return None  # Column names.
         message = f"The line is not a quote region: {quote(line)}."
-        raise BadInputError(message, "Give a document id, a start and an end that is not before it.")
+        raise BadInputError(message, "Give a document id, then a start and a later end as plain whole numbers.")
 
     lines = link_rows.drop_comments(lines)
     return (region for _, region in parse_lines(lines, parse, file, report))

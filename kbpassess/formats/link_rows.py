@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
@@ -80,7 +81,7 @@ def clean_link(link: str, remedy: str) -> str:
 
 def clean_type(label: str) -> str:
     """Return the type as files of links spell it, or nothing if it is unknown."""
-    label = "_".join(label.upper().split())
+    label = "_".join(unicodedata.normalize("NFKC", label).upper().split()).rstrip(".")
     limits.check_lengths(ids=(label,))
     return "" if label == UNKNOWN_TYPE else label
 

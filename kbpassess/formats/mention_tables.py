@@ -121,7 +121,7 @@ def _parse_offsets(cells: dict[str, str], written: str) -> tuple[int, int] | Non
         return None
     start, end = (_OFFSET.fullmatch(cells[field]) for field in ("start", "end"))
     if not start or (cells["end"] and (not end or int(end[1]) < int(start[1]))):
-        message = f"{quote(cells['start'])} and {quote(cells['end'])} are not a start and a later end."
+        message = f"{quote(cells['start'])} and {quote(cells['end'])} are not a start and a later end in plain digits."
         raise BadInputError(message, _COUNTING)
     beg, length = int(start[1]), len(written.strip())
     return beg, int(end[1]) if end and int(end[1]) - beg != length else beg + length - 1

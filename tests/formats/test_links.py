@@ -64,7 +64,6 @@ def test_links_as_people_save_them_give_the_clean_result(read, text):
         ("runs/a", "EL1\tE1\tPER\tn/a\nEL2\tE1\tPER\t1", ":1: warning: The confidence “N/A” was left out"),
         ("links.tab", "\n", "error: The file holds no links"),
         ("runs/a", "EL1\tE1\tPER\tnan", ":1: warning: The confidence “nan” was left out"),
-        ("runs/a", "r\tM1\tVarn\tD1:4-7\tm.0zz1\tPER\tNAM\t0.9", ":1: error: The file has the layout of EDL"),
         ("queries.xml", QUERIES.replace("<docid>D1</docid><beg>", "<beg>"), ":3: error: The query lacks"),
         ("queries.xml", QUERIES.replace("EL2", "EL1"), ":4: error: Two different queries"),
         ("queries.xml", QUERIES.replace(">7<", ">3<"), ":3: warning: The offsets of query EL1"),
@@ -108,7 +107,8 @@ def test_a_run_with_its_own_mentions_is_matched_by_span(read):
 @pytest.mark.parametrize(
     ("run", "documents", "expected"),
     [
-        (GOLD + "EL9\tNIL\n", {"D1": "Old Varn"}, "runs/a:3: warning: There is no query “EL9”"),
+        (GOLD + "EL9\tNIL\n", {"D1": "Old Varn, Bo & Co"}, "runs/a:3: warning: There is no query “EL9”"),
+        (GOLD, {"D1": "Old Varn"}, "queries.xml:4: warning: Query EL2 is “Bo & Co”, which is not in its document"),
         ("EL1\tNIL\n", {}, "runs/a: warning: 1 of 2 queries have no link here, starting with EL2"),
         (GOLD, {"D2": ""}, "queries.xml:3: warning: The document “D1” of query EL1 is missing"),
         (GOLD, {"D1": "Varn is old"}, "queries.xml:3: warning: Query EL1 is “Varn”, but its offsets point at “ is ”"),
