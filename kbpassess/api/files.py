@@ -26,9 +26,7 @@ class Files(serializers.Serializer):
         child=serializers.CharField(), required=False, help_text="Each file's place in the folder, such as `runs/a`."
     )
     without_key = serializers.BooleanField(default=False, help_text="Leave out any key or gold links among them.")
-    preview = serializers.BooleanField(
-        default=False, help_text="Wait for a mapping even if none is needed."
-    )
+    preview = serializers.BooleanField(default=False, help_text="Wait for a mapping even if none is needed.")
 
 
 class TableMap(serializers.Serializer):

@@ -23,6 +23,11 @@ Record = dict[str, object]
 _SEPARATORS = "\t,;"
 _HEADER_ROWS = 12
 _SAMPLE_LENGTH = 20_000
+_FENCED = re.compile(r"(\s*)```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)
+_JSON_START = re.compile(r"(?:\s*(?:#|//).*\n){0,12}\s*(\[\s*)?(?=\{)")
+_ARRAY_GAP = re.compile(r"\s*(?:(,)\s*|\]\s*\Z)")
+# Numbers stay as they were written: 1.10 may be a version.
+_JSON = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda name: None)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 csv.field_size_limit(limits.FILE_BYTES)  # A cell may hold a whole document.
@@ -105,18 +110,29 @@ def open_grids(name: str, data: bytes, columns: Columns) -> list[Grid]:
     """Return a file's table, or one for each sheet with content. The header is the row that fits `columns` best."""
     if is_workbook(name):
         return [_cut_header(rows, columns, sheet) for sheet, rows in read_workbook(data).items() if rows]
-    text = decode(data)
-    if text.lstrip().startswith("{"):
-        return [_open_json(text)]
+    text = _unfence(decode(data))
+    if start := _JSON_START.match(text):
+        return [_open_json(list(_split_array(text, start.end()) if start[1] else _split_objects(text)))]
     separator, _ = _sample_header(text, columns)
     return [_cut_header(_split_cells(text, separator), columns)]
 
 
+def choose_grids(grids: list[Grid], columns: Columns, file: str, report: Report) -> list[Grid]:
+    """Pass over a workbook's other sheets, unless none has the needed columns."""
+    chosen = [grid for grid in grids if columns.count_needed(grid.header) == len(columns.needed)] or grids
+    for grid in grids:
+        if grid not in chosen:
+            remedy = f"A sheet is read if it has columns for {' and '.join(columns.needed)}."
+            report.note(file, None, f"The sheet {quote(grid.sheet)} was passed over.", remedy)
+    return chosen
+
+
 def peek_header(text: str, columns: Columns) -> Sequence[object]:
     """Return the likeliest header of a text that may be no table at all."""
-    if text.lstrip().startswith("{"):
+    text = _unfence(text)
+    if start := _JSON_START.match(text):
         with suppress(ValueError, RecursionError):
-            return list(json.JSONDecoder().raw_decode(text.lstrip())[0])
+            return list(_JSON.raw_decode(text, start.end())[0])
         return []
     return _sample_header(text, columns)[1]
 
@@ -144,6 +160,11 @@ def spell_line(value: object, field: str) -> str:
 
 def fold_name(name: object) -> str:
     return re.sub(r"[\W_]+", "", str(name)[: limits.ID_LENGTH].casefold())
+
+
+def _unfence(text: str) -> str:
+    """Language models wrap a table in a Markdown code fence. The lines keep their numbers."""
+    return fenced[1] + fenced[2] if (fenced := _FENCED.fullmatch(text)) else text
 
 
 def _is_filled(cells: Sequence[object]) -> bool:
@@ -198,17 +219,35 @@ def _split_cells(text: str, separator: str, *, quoted: bool = True) -> list[Cell
     return rows
 
 
-def _open_json(text: str) -> Grid:
-    records = []
+def _split_array(text: str, place: int) -> Iterator[tuple[int, Record]]:
+    """Yield each object of a JSON array with the line that it starts on. `place` is where the first one does."""
+    number = 1 + text.count("\n", 0, place)
+    for _ in range(limits.LINES):
+        try:
+            record, end = _JSON.raw_decode(text, place)
+        except (ValueError, RecursionError):
+            record, end = None, place
+        if not isinstance(record, dict) or not (gap := _ARRAY_GAP.match(text, end)):
+            raise BadInputError("The JSON array breaks off here.", "Give whole objects with commas between.", number)
+        yield number, record
+        if not gap[1]:
+            return
+        number, place = number + text.count("\n", place, gap.end()), gap.end()
+    raise BadInputError(f"The array has over {limits.LINES:,} objects.", "Split it into smaller files.")
+
+
+def _split_objects(text: str) -> Iterator[tuple[int, Record]]:
     for number, line in split_lines(text):
         try:
-            # Numbers stay as they were written: 1.10 may be a version.
-            record = json.loads(line, parse_float=str, parse_int=str, parse_constant=lambda name: None)
+            record = _JSON.decode(line)
         except (ValueError, RecursionError):
             record = None
         if not isinstance(record, dict):
             raise BadInputError("The line is not a JSON object.", "Write one whole object on each line.", number)
-        records.append((number, record))
+        yield number, record
+
+
+def _open_json(records: list[tuple[int, Record]]) -> Grid:
     header = list(dict.fromkeys(name for _, record in records for name in record))
     if len(header) > limits.COLUMNS:
         raise BadInputError(f"The objects have over {limits.COLUMNS:,} different keys.", "Give each the same keys.")

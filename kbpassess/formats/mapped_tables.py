@@ -13,7 +13,7 @@ from kbpassess.formats.problems import BadInputError, quote
 from kbpassess.formats.run_tables import Answer
 from kbpassess.formats.runs import strip_extensions
 
-TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl")
+TABLE_SUFFIXES = (".csv", ".tsv", ".jsonl", ".json")
 
 
 class _File(NamedTuple):
@@ -52,6 +52,9 @@ class RunTables:
     def read(self, *, beside_tac_files: bool) -> Iterator[tuple[str, Answer]]:
         """Yield each answer with its file. Beside TAC's files, a table in doubt is not worth a preview."""
         columns = replace(run_tables.COLUMNS, given=self._names)
+        if self._names and not self._files:
+            message = "There is no run table here for it to describe."
+            self._contents.report.warn("columns.csv", None, message, "Give it together with the tables.")
         for file in self._files:
             try:
                 yield from self._read_file(file, columns, beside_tac_files=beside_tac_files)
@@ -75,10 +78,11 @@ class RunTables:
             if is_meant or not preview.problem or not beside_tac_files:
                 self._keep(preview, f"{file.name} ({grid.sheet})" if len(tables) > 1 else file.name)
             self._report_map(preview, grid, file.name, is_meant=is_meant)
+        stem = strip_extensions(PurePosixPath(file.name).name).removesuffix(".json")
         for preview, grid in usable:
             if not preview.rows and len(usable) == 1:
                 raise BadInputError("The table has no rows under its header.", "Remove the file, or fill it in.")
-            run = grid.sheet if len(usable) > 1 else strip_extensions(PurePosixPath(file.name).name)
+            run = grid.sheet if len(usable) > 1 else stem
             places = {name: place for place, name in enumerate(preview.holds) if name}
             for answer in run_tables.read_answers(grid.pick(places, file.name, report), file.name, report, run=run):
                 yield file.name, answer

@@ -29,7 +29,7 @@ LoadDocuments = Callable[[set[str]], Mapping[str, str]]
 
 _SAMPLE_LENGTH = 20_000
 _SLOTS_FILE = re.compile(r"slots\.(?:csv|tsv|jsonl|xlsx)")
-_DOCUMENTS_FILE = re.compile(r"doc(?:ument)?s\.(?:csv|tsv|xlsx)")
+_DOCUMENTS_FILE = re.compile(r"(?:docs|documents|texts|corpus|articles)\.(?:csv|tsv|xlsx)")
 
 
 def recognise_own(name: str, data: bytes, declared: Kind | None) -> Kind | None:
@@ -76,7 +76,7 @@ def derive_query_id(name: str) -> str:
 
 
 def _fold_entity(name: str) -> str:
-    return fold(unicodedata.normalize("NFKC", name))
+    return fold(unicodedata.normalize("NFKC", name).replace("’", "'"))
 
 
 class OwnRuns:

@@ -17,7 +17,7 @@ COLUMNS = Columns(
         "entity": "entity subject head entity_name head_entity subj | query query_id query_name name",
         "slot": "slot relation predicate property slot_name relation_name attribute rel | relation_type field",
         "filler": "filler object value answer tail slot_filler tail_entity obj | prediction output answers fillers",
-        "document": "document doc docid document_id source_document | source file filename source_id",
+        "document": "document doc docid document_id source_document | source file filename source_id url",
         "quote": "quote evidence evidence_quote evidence_text justification | snippet sentence passage citation",
         "start": "start begin beg start_offset char_start start_char evidence_start",
         "end": "end end_offset char_end end_char evidence_end",
@@ -29,6 +29,8 @@ COLUMNS = Columns(
 )
 
 _OFFSETS = re.compile(r"[\[(]?(\d{1,9})(?:\.0)? ?[-–:,] ?(\d{1,9})(?:\.0)?[\])]?", re.ASCII)
+# 7.000 could be seven, written with three decimals.
+_THOUSANDS = re.compile(r"(?!\d+[.,]000$)\d{1,3}(?:[,. '’]\d{3})+", re.ASCII)
 _PERCENTAGE = re.compile(r"(\d{1,3}(?:[.,]\d+)?)\s?%")
 
 
@@ -78,7 +80,8 @@ def _parse_answer(record: Record, run: str, file: str, number: int, report: Repo
 
 
 def _parse_offsets(cells: dict[str, str], file: str, number: int, report: Report) -> Range | None:
-    given = cells["offsets"] or f"{cells['start']}-{cells['end']}"
+    ends = (re.sub(r"\D", "", end) if _THOUSANDS.fullmatch(end) else end for end in (cells["start"], cells["end"]))
+    given = cells["offsets"] or "-".join(ends)
     if (match := _OFFSETS.fullmatch(given)) and int(match[1]) < int(match[2]):
         return int(match[1]), int(match[2])
     if given != "-":

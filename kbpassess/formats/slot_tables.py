@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, replace
 
 from kbpassess.formats import limits
-from kbpassess.formats.grids import Columns, Record, open_grids, spell
+from kbpassess.formats.grids import Columns, Record, choose_grids, open_grids, spell
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.spreadsheets import restore_text, write_csv
 from validation.slots import FILLER_TYPES, Slot, fold_slot_name, guess_slot
@@ -41,9 +41,8 @@ def read_slots(name: str, data: bytes, report: Report) -> list[Slot]:
     """Bad input never raises: it goes into the report. What a row leaves out is as `guess_slot` has it."""
     slots: dict[str, Slot] = {}
     try:
-        grids = open_grids(name, data, _COLUMNS)
-        named = [grid for grid in grids if _COLUMNS.count_needed(grid.header)] or grids
-        records = [row for grid in named for row in grid.read(_COLUMNS, name, report)]
+        grids = choose_grids(open_grids(name, data, _COLUMNS), _COLUMNS, name, report)
+        records = [row for grid in grids for row in grid.read(_COLUMNS, name, report)]
         if not records:
             raise BadInputError("The table lists no slots.", "Give each slot a row under the header.")
     except BadInputError as error:
@@ -72,6 +71,7 @@ def _parse_slot(record: Record) -> Slot:
     if isinstance(words := record.get("keywords"), list):
         record["keywords"] = " ".join(spell(word, "keyword") for word in words)
     cells = {field: restore_text(spell(record.get(field), field)).strip() for field in _COLUMNS.names}
+    cells["label"] = " ".join(cells["label"].split())
     name = fold_slot_name(cells["name"])
     if not name:
         raise BadInputError("The slot has no name.", "Fill it in, or remove the row.")

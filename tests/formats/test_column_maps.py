@@ -90,3 +90,34 @@ def test_a_merged_run_on_own_slots_is_read_back(read, tmp_path):
     given = {line.response._replace(quote="") for line in list_lines(read({"a.csv": table}))}
     assert merged.report.problems == []
     assert set() < {line.response for line in list_lines(merged)} <= given
+
+
+RECORDS = [{"entity": "O’Neil", "slot": "city", "filler": "Ulm"}, {"entity": "O'Neil", "slot": "age", "filler": 4}]
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.json", json.dumps(RECORDS, indent=2)),
+        ("a.jsonl", "```json\n" + "\n".join(map(json.dumps, RECORDS)) + "\n```\n"),
+        ("a.csv", "```csv\nentity,slot,filler\nO’Neil,city,Ulm\nO'Neil,age,4\n```"),
+    ],
+)
+def test_arrays_and_code_fences_are_read(read, name, text):
+    contents = read({name: text})
+    assert list_answers(contents) == [("city", "Ulm"), ("age", "4")]
+    assert ([run.name for run in contents.runs], len(contents.queries)) == (["a"], 1)
+
+
+def test_an_array_that_is_cut_short_is_refused_with_its_line(read, only_problem):
+    assert "a.json:7: error: The JSON array" in only_problem(read({"a.json": json.dumps(RECORDS, indent=2)[:-9]}))
+
+
+def test_offsets_may_have_thousands_separators(read):
+    contents = read({"a.csv": 'entity,slot,filler,doc,start,end\nA,b,c,d1,"1,007",1.016'})
+    assert list_lines(contents)[0].response.justification_offsets == "d1:1007-1015"
+
+
+def test_a_workbook_of_documents_may_have_other_sheets(read):
+    book = save_workbook(notes=[["Read me"]], texts=[["id", "text"], ["d1", "News."]])
+    assert read({"articles.xlsx": book}).documents == {"d1": "News."}

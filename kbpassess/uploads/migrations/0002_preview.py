@@ -4,30 +4,45 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('uploads', '0001_initial'),
+        ("uploads", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='upload',
-            name='mapping',
-            field=models.JSONField(default=dict, help_text='What an admin said that each column holds, by table id.'),
+            model_name="upload",
+            name="mapping",
+            field=models.JSONField(default=dict, help_text="What an admin said that each column holds, by table id."),
         ),
         migrations.AddField(
-            model_name='upload',
-            name='preview',
-            field=models.CharField(choices=[('always', 'Always'), ('in doubt', 'In Doubt'), ('never', 'Never')], default='never', max_length=10),
+            model_name="upload",
+            name="preview",
+            field=models.CharField(
+                choices=[("always", "Always"), ("in doubt", "In Doubt"), ("never", "Never")],
+                default="never",
+                max_length=10,
+            ),
         ),
         migrations.AddField(
-            model_name='upload',
-            name='tables',
-            field=models.JSONField(default=list, help_text='The start of its run tables, one for each distinct header.'),
+            model_name="upload",
+            name="tables",
+            field=models.JSONField(
+                default=list, help_text="The start of its run tables, one for each distinct header."
+            ),
         ),
         migrations.AlterField(
-            model_name='upload',
-            name='state',
-            field=models.CharField(choices=[('waiting', 'Waiting'), ('preview', 'Preview'), ('discarded', 'Discarded'), ('imported', 'Imported'), ('rejected', 'Rejected')], default='waiting', max_length=10),
+            model_name="upload",
+            name="state",
+            field=models.CharField(
+                choices=[
+                    ("waiting", "Waiting"),
+                    ("preview", "Preview"),
+                    ("discarded", "Discarded"),
+                    ("imported", "Imported"),
+                    ("rejected", "Rejected"),
+                ],
+                default="waiting",
+                max_length=10,
+            ),
         ),
     ]
