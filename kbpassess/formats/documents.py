@@ -27,6 +27,7 @@ COLUMNS = Columns(
 _JSON_START = re.compile(r'\s*\{\s*"')
 _TAG = re.compile(r"<doc(?:\s[^<>]*)?>|(</doc\s*>)", re.IGNORECASE)
 _UP_TO_LAST_END = re.compile(r".*</doc\s*>", re.IGNORECASE | re.DOTALL)
+_TAG_LENGTH = 100
 _ID_ATTRIBUTE = re.compile(r"""\sid\s*=\s*["']?([^"'>]*)""", re.IGNORECASE)
 _ID_ELEMENT = re.compile(r"<doc(?:id|no)>([^<]*)<", re.IGNORECASE)
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -60,7 +61,7 @@ def stream_documents(
             is_json = start.startswith(("{", "["))
             if not is_json:
                 _note_line_ends(pending, file, report)
-        end = _find_last_end(pending, is_json=bool(is_json)) if chunk else len(pending)
+        end = _find_last_end(pending, len(text), is_json=bool(is_json)) if chunk else len(pending)
         piece, pending = pending[:end], pending[end:]
         if is_json:
             yield from parse_lines(split_lines(piece, line), _parse_json, file, report)
@@ -73,10 +74,12 @@ def stream_documents(
             raise BadInputError(message, "Look for a missing </DOC> or line end, or split the document.", line)
 
 
-def _find_last_end(text: str, *, is_json: bool) -> int:
+def _find_last_end(text: str, new: int, *, is_json: bool) -> int:
+    """No document ends before the last `new` characters, though its closing tag may start a little before them."""
+    start = max(len(text) - new - _TAG_LENGTH, 0)
     if is_json:
-        return text.rfind("\n") + 1
-    return match.end() if (match := _UP_TO_LAST_END.match(text)) else 0
+        return text.rfind("\n", start) + 1
+    return match.end() if (match := _UP_TO_LAST_END.match(text, start)) else 0
 
 
 def _note_line_ends(text: str, file: str, report: Report) -> None:

@@ -14,7 +14,7 @@ WHOLE_DOCUMENTS = 100_000
 WHOLE_LENGTH = 256 * MEGABYTE
 
 EXPANSION = 200  # How many times its own size an archive may unpack to, beyond TOTAL_BYTES.
-INDEX_BYTES = 256 * MEGABYTE  # A zip's list of files, or a tar's header. The standard library reads each whole.
+INDEX_BYTES = 256 * MEGABYTE  # A zip's list of files, which the standard library holds in memory.
 XML_DEPTH = 100
 NESTING = 6  # Layers of zip, tar and gzip around a file. A tgz is two.
 LINES = 5_000_000

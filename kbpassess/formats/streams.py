@@ -4,6 +4,7 @@ import bz2
 import gzip
 import io
 import lzma
+import math
 import os
 import tarfile
 import tempfile
@@ -21,6 +22,7 @@ from kbpassess.formats.problems import BadInputError, Report
 _HEAD_BYTES = 2**16
 # bzip2 gives nothing until it has seen a whole block, which is up to 900 kB.
 _BUFFER_BYTES = limits.MEGABYTE
+_TAR_HEADER_BYTES = limits.MEGABYTE
 _COMPRESSIONS: dict[bytes, Callable[[Any], Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 _DAMAGE = (*sources.DAMAGE, lzma.LZMAError)
 
@@ -30,12 +32,24 @@ class TooMuchError(BadInputError):
 
 
 class _Reader(io.BufferedReader):
-    """zipfile and tarfile ask in one call for as many bytes as an archive's index or header claims to have."""
+    """zipfile and tarfile hold an index or a header in memory, however large it claims to be."""
+
+    _allowance = math.inf
+
+    @contextmanager
+    def allow(self, size: int) -> Iterator[None]:
+        self._allowance = size
+        try:
+            yield
+        finally:
+            self._allowance = math.inf
 
     def read(self, size: int | None = -1, /) -> bytes:
-        if size and size > limits.INDEX_BYTES:
-            message = f"The archive's list of files is over {limits.INDEX_BYTES // limits.MEGABYTE:,} MB."
-            raise BadInputError(message, "Pack the files again as a tgz.")
+        self._allowance -= max(size or 0, 0)
+        if self._allowance < 0:
+            raise BadInputError(
+                "The archive's list of files, or a header in it, is too long.", "Pack it again as a tgz."
+            )
         return super().read(size)
 
 
@@ -44,7 +58,7 @@ class Member:
     """A file that is open until the walk moves on. `stored` may be compressed, while `head` is its start unpacked."""
 
     name: str
-    stored: io.BufferedReader
+    stored: _Reader
     head: bytes
 
     @property
@@ -55,7 +69,7 @@ class Member:
     def sample(self) -> str:
         return self.head.decode(self.encoding, errors="replace").lstrip("\ufeff")
 
-    def unpack(self) -> io.BufferedReader:
+    def unpack(self) -> _Reader:
         decompress = _choose_decompressor(self.stored.peek())
         return _Reader(decompress(self.stored), _HEAD_BYTES) if decompress else self.stored
 
@@ -159,7 +173,8 @@ class Walk:
             name, stored, decompress(io.BytesIO(start)).read(_HEAD_BYTES) if decompress else start[:_HEAD_BYTES]
         )
         if _choose_decompressor(member.head):  # Some downloads are compressed a second time on their way.
-            yield from self._descend(name, member.unpack(), depth)
+            with self._copy(member) as copy:
+                yield from self._descend(name, copy, depth)
             return
         if sources.is_zip(name, member.head):
             entries = self._list_zip(member, seekable=depth == 0)
@@ -176,26 +191,34 @@ class Walk:
             if self.stopped:
                 return
 
+    @contextmanager
+    def _copy(self, member: Member) -> Iterator[_Reader]:
+        with tempfile.TemporaryFile() as copy:
+            for chunk in self.read_chunks(member):
+                copy.write(chunk)
+                if copy.tell() > limits.TOTAL_BYTES:
+                    message = f"The archive is packed again, and over {limits.TOTAL_BYTES // limits.MEGABYTE:,} MB."
+                    raise BadInputError(message, "Give it by itself.")
+            copy.flush()
+            copy.raw.seek(0)
+            yield _Reader(copy.raw)
+
     def _list_zip(self, member: Member, *, seekable: bool) -> Iterator[sources.Entry]:
         with ExitStack() as stack:
-            file = member.stored
-            if not seekable:  # A zip's index is at its end, and seeking within an archive means unpacking it again.
-                copy: Any = stack.enter_context(tempfile.TemporaryFile())
-                for chunk in self.read_chunks(member):
-                    if copy.write(chunk) and copy.tell() > limits.TOTAL_BYTES:
-                        message = f"The zip is packed again, and over {limits.TOTAL_BYTES // limits.MEGABYTE:,} MB."
-                        raise BadInputError(message, "Give the zip by itself.")
-                file = _Reader(copy)
-            archive = stack.enter_context(zipfile.ZipFile(file))
+            # A zip's index is at its end, and seeking within another archive means unpacking it again.
+            file = member.stored if seekable else stack.enter_context(self._copy(member))
+            with file.allow(limits.INDEX_BYTES):
+                archive = stack.enter_context(zipfile.ZipFile(file))
             for info in archive.infolist():
                 self._count_unpacked(info.file_size + tarfile.BLOCKSIZE)  # zipfile never yields more than that.
                 yield sources.Entry(info.filename, partial(sources.open_zipped, archive, info))
 
     def _list_tar(self, member: Member) -> Iterator[sources.Entry]:
         stream = member.unpack()
-        with tarfile.TarFile(fileobj=stream) as archive:
-            while info := archive.next():
-                archive.members.clear()  # type: ignore[attr-defined]  # It would remember every file of a corpus.
+        with stream.allow(_TAR_HEADER_BYTES):
+            archive = tarfile.TarFile(fileobj=stream)
+        with archive:
+            while info := _read_header(archive, stream):
                 if archive.offset <= info.offset:  # A negative size would lead back to the same header for ever.
                     raise EOFError("the archive is damaged")
                 self._count_unpacked(max(info.size, archive.offset - info.offset))
@@ -205,6 +228,15 @@ class Walk:
             if stream.read(tarfile.BLOCKSIZE) != bytes(tarfile.BLOCKSIZE):
                 raise EOFError("the archive is damaged or cut short")
             stream.read(limits.MEGABYTE)  # gzip checks its checksum only once it is read past the padding.
+
+
+def _read_header(archive: Any, stream: _Reader) -> tarfile.TarInfo | None:
+    # tarfile would remember every file of a corpus.
+    archive.members.clear()
+    archive.pax_headers.clear()
+    with stream.allow(_TAR_HEADER_BYTES):
+        info: tarfile.TarInfo | None = archive.next()
+    return info
 
 
 def _choose_decompressor(start: bytes) -> Callable[[Any], Any] | None:

@@ -1,8 +1,11 @@
 """Input that is past a limit, or built to exhaust or escape the reader."""
 
+import io
 import tarfile
+import zipfile
 
 import pytest
+from openpyxl import Workbook
 
 from kbpassess.formats import limits
 from kbpassess.formats.folder import read_folder
@@ -28,10 +31,11 @@ def pack_header(name, **fields):
         ("ENTRY_LENGTH", 100, {"runs/a.csv": "entity,slot,filler\n" + "," * 101}, ":2: error: The line has over 100"),
         ("LINES", 2, {"runs/a.csv": "entity,slot,filler\n" + "Bo,age,40\n" * 3}, "over 2 lines"),
         ("LINES", 3, {"queries.xml": FILES["queries.xml"]}, "over 3 elements"),
-        ("INDEX_BYTES", 300, {"a.zip": pack_zip(FILES)}, "list of files is over"),
+        ("INDEX_BYTES", 300, {"a.zip": pack_zip(FILES)}, "is too long"),
         ("TOTAL_BYTES", 0, {"docs.sgm.gz": pack_gzip(DOCUMENTS.encode())}, "over 200 times their size"),
         ("TOTAL_BYTES", 0, {"a.zip": pack_zip({"docs.sgm": DOCUMENTS})}, "over 200 times their size"),
         ("TOTAL_BYTES", 0, {"a.tgz": pack_gzip(pack_tar({"README": DOCUMENTS}))}, "over 200 times their size"),
+        ("TOTAL_BYTES", 0, {"a.gz": pack_gzip(pack_gzip(b"") * 1000 + pack_gzip(RUN.encode()))}, "packed again"),
         ("TOTAL_BYTES", 10, {"docs.sgm": FILES["docs.sgm"]}, "The cited documents come to over"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -51,7 +55,8 @@ def test_input_past_a_lowered_limit_is_refused(read, monkeypatch, limit, value, 
         ("docs.jsonl", '{"id": "D1", "text": ' + DEEP, "nested too deeply"),
         ("runs/a.jsonl", '{"entity": ' + DEEP, "JSON"),
         ("a.tar", pack_header("runs/a", size=2**50), "times their size"),
-        ("a.tar", pack_header("long name", type=tarfile.GNUTYPE_LONGNAME, size=2**40), "list of files is over"),
+        ("a.tar", pack_header("long name", type=tarfile.GNUTYPE_LONGNAME, size=2**40), "is too long"),
+        ("a.tar", (pack_header("x", type=tarfile.XHDTYPE, size=tarfile.RECORDSIZE)) * 150, "is too long"),
         ("a.tar", pack_tar({"runs/a": RUN})[:1024] + pack_header("docs/a", size=-512), "cannot be opened"),
     ],
     ids=lambda value: value[:24] if isinstance(value, str) else "",
@@ -60,6 +65,20 @@ def test_a_file_built_to_exhaust_the_reader_is_refused(read, name, content, expe
     report = read({name: content}).report
     assert report.failed
     assert expected in str(report.problems[0])
+
+
+def test_entities_in_a_workbook_are_not_expanded(read):
+    workbook, saved = Workbook(), io.BytesIO()
+    workbook.active.append(["entity", "slot", "filler"])
+    workbook.active.append(["Bo", "age", 4040])
+    workbook.save(saved)
+    with zipfile.ZipFile(saved) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    assert read({"runs/a.xlsx": pack_zip(parts)}).runs
+    sheet = parts["xl/worksheets/sheet1.xml"].replace(b"4040", b"&b;")
+    parts["xl/worksheets/sheet1.xml"] = sheet.replace(b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "40">]><worksheet')
+    contents = read({"runs/a.xlsx": pack_zip(parts)})
+    assert (contents.report.failed, contents.runs) == (True, [])
 
 
 @pytest.mark.parametrize("pack", [pack_zip, pack_tar])

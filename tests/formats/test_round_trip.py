@@ -15,13 +15,12 @@ from kbpassess.formats.runs import write_run
 from kbpassess.formats.slot_tables import write_slots
 from kbpassess.formats.text import BLANKS
 from kbpassess.formats.verdicts import write_whole_run
-from validation.layouts import COLD_START_YEARS, LAYOUTS
+from validation.layouts import LAYOUTS, ONE_HOP_YEARS
 from validation.records import RIGHT, KeyRow, Query, Run, RunLine, Span
 from validation.slots import ENTITY_TYPES, FILLER_TYPES, Slot, tac_slots
 
 QUICK = settings(derandomize=True, max_examples=40, deadline=None, database=None)
 
-YEARS = [year for year in LAYOUTS if year not in COLD_START_YEARS]
 TEXT = st.text(st.characters(codec="utf-8", exclude_characters="\0"), max_size=30)
 FILLERS = TEXT.map(lambda text: text.translate(dict.fromkeys(b"\t\r\n")).strip(BLANKS)).filter(str.strip)
 # One line, with single spaces between its words.
@@ -50,7 +49,7 @@ def key_rows(draw, year):
     return KeyRow(draw(responses(year)), verdict, draw(st.integers(1, 999_999)) if verdict in RIGHT else 0, marks)
 
 
-@pytest.mark.parametrize("year", YEARS)
+@pytest.mark.parametrize("year", ONE_HOP_YEARS)
 @QUICK
 @given(data=st.data())
 def test_a_run_survives(read, year, data):
@@ -63,7 +62,7 @@ def test_a_run_survives(read, year, data):
     assert (contents.runs, contents.year) == ([run], 2010 if year == 2011 else year)
 
 
-@pytest.mark.parametrize("year", YEARS)
+@pytest.mark.parametrize("year", ONE_HOP_YEARS)
 @QUICK
 @given(data=st.data())
 def test_a_key_survives(read, year, data):
@@ -95,7 +94,7 @@ def test_json_documents_keep_every_character(read, text, escaped):
     assert read({"upload": line}).documents == {"D1": text}
 
 
-@pytest.mark.parametrize("year", YEARS)
+@pytest.mark.parametrize("year", ONE_HOP_YEARS)
 @QUICK
 @given(data=st.data())
 def test_a_merged_run_survives_among_its_nil_lines(read, year, data):
