@@ -36,7 +36,7 @@ class Collection:
         pairs = [pair for pair in self.pairs if pair[1] in self.slots]
         if not self.layout.is_cold_start:
             return {pair: pair for pair in pairs}
-        found = (item.response.pair for items in (self.key, *(run.lines for run in self.runs)) for item in items)
+        found = [row.response.pair for row in self.key] + [x.response.pair for run in self.runs for x in run.lines]
         return map_to_roots(pairs, self.queries, (pair for pair in found if pair[1] in self.slots))
 
     @cached_property

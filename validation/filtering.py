@@ -70,7 +70,8 @@ def _discount_by_parents(pool: Pool, confidence: Floats) -> Floats:
     for response, chance in zip(pool.responses, confidence.tolist(), strict=True):
         child = name_child(response)
         best[child] = max(best[child], chance)
-    return confidence * np.array([best[r.query] if count_hops(r.query) else 1.0 for r in pool.responses])
+    of_parent: Floats = np.array([best[r.query] if count_hops(r.query) else 1.0 for r in pool.responses])
+    return confidence * of_parent
 
 
 def find_leaders(pool: Pool, confidence: Floats) -> Ints:

@@ -56,7 +56,7 @@ def test_a_table_gives_runs_and_queries(read):
     assert (contents.year, contents.queries) == (2014, [Query(ACME, "Acme", "")])
     assert [(run.name, len(run.lines)) for run in contents.runs] == [("alpha", 1), ("beta", 2)]
     assert contents.table_slots == ["founded_by", "city"]
-    response, confidence, _ = contents.runs[0].lines[0]
+    response, confidence, *_ = contents.runs[0].lines[0]
     marked = locate_evidence(response, contents.queries[0], {"d1": TEXT}).spans
     (span,) = marked[JUSTIFICATION]
     assert (TEXT[span.beg : span.end + 1], confidence) == ("Zoë Marsh  said: “I founded\nAcme", 0.5)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from hashlib import md5
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,11 +10,13 @@ from validation.cold_table import tabulate
 from validation.collection import Collection
 from validation.comparison.counting import MISSED, Ledger
 from validation.filter_effects import decide_lines
+from validation.filtering import filter_pool
 from validation.hops import name_child, name_entry_point
 from validation.layouts import LAYOUTS
 from validation.records import KeyRow, Query, Response, Span, Verdict
 from validation.scoring import STRICT, Leniency, Score
 from validation.slots import scorer_slots, tac_slots
+from validation.strategies.contract import Setup
 
 EXAMPLE = ColdStart()
 
@@ -137,3 +140,12 @@ def test_a_filter_rejects_the_children_of_a_parent_that_it_rejects():
     collection = collect(runs=[EXAMPLE.build_run("a", "ilo", "bo", "ilo_9", "bo_61")])
     ((_, verdicts),) = decide_lines(collection, np.array([True, False, True, True]))
     assert verdicts == [True, False, True, False]
+
+
+def test_a_likely_answer_under_an_unlikely_parent_is_filtered_out(monkeypatch):
+    pool = collect(runs=[EXAMPLE.build_run("a", "ilo", "bo", "ilo_9", "bo_61")]).pool
+    ranking = SimpleNamespace(confidence=np.array([0.9, 0.1, 0.8, 0.9]), method="Given")
+    monkeypatch.setattr("validation.filtering.build_strategy", lambda *_: SimpleNamespace(rank=lambda _: ranking))
+    result = filter_pool(pool, "given", Setup())
+    assert result.kept.tolist() == [True, False, True, False]
+    assert [(line.response.filler, line.confidence) for line in result.merged.lines] == [("Ilo Varn", 0.9), ("9", 0.72)]
