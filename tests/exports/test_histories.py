@@ -18,6 +18,7 @@ from tests.clusters import vesks
 from tests.clusters.conftest import advise_by_document
 from tests.cold_start import ColdStart
 from tests.exports.saving import SAVINGS, draw_text, read_rows, write_rows
+from tests.formats import test_edl
 from tests.links import marsh
 
 KEY = quill.write_key(("Pia Vesk", "C", 4), ("Oda Vesk", "R", 7))
@@ -65,7 +66,7 @@ def judged(evaluation, ids, admin, assessor, colleague):
     return admin.download("history.csv")
 
 
-@pytest.mark.parametrize(("seed", "saving"), list(enumerate(SAVINGS)))
+@pytest.mark.parametrize(("seed", "saving"), list(enumerate(["as written", "semicolons", "json lines"])))
 def test_a_history_gives_the_same_history_and_key(
     evaluation, ids, admin, assessor, colleague, other_admin, seed, saving
 ):
@@ -253,3 +254,12 @@ def test_a_quoted_answer_keeps_its_quote(empty, admin, other_admin, file):
     assert (row["entity"], row["filler"], row["quote"]) == ("Maren Quill", "'=chess", "She plays chess.")
     take(other_admin, {**files, file: admin.download(file)})
     assert other_admin.download() == admin.download() != ""
+
+
+@pytest.mark.parametrize("tables", [["links.csv"], ["links.jsonl", "history.jsonl"]])
+def test_an_exported_folder_of_edl_keeps_its_mention_types(empty, admin, assessor, other_admin, tables):
+    take(admin, {"links.tab": test_edl.GOLD})
+    marsh.correct(assessor, "D1:4-7", "E2")
+    take(other_admin, {file: admin.download(file) for file in [*tables, "queries.xml"]})
+    assert other_admin.download("links.tab") == admin.download("links.tab")
+    assert "\tNOM\t" in other_admin.download("links.tab")

@@ -53,7 +53,7 @@ def test_only_text_that_a_spreadsheet_would_rewrite_is_marked():
 def test_a_key_is_read_as_it_was_written(tmp_path, year, format, save):
     dice, layout, key = Random(year), LAYOUTS[year], []
     for number in range(60):
-        filler, quote = draw_text(dice).strip(" ") or "x", draw_text(dice, PIECES + BREAKS)
+        filler, quote = draw_text(dice).strip(" ") or "x", draw_text(dice, PIECES + BREAKS).strip(" ")
         response = Response("007", "per:age", filler, f"{number}e3", "3-12", "", "1-2,4-9", quote)
         verdict = dice.choice(layout.verdicts)
         marks = {mark.name: dice.choice(list(mark.choices)) for mark in layout.marks}

@@ -59,7 +59,7 @@ def parse_response(cells: Cells) -> Response:
     limits.check_lengths(ids=(), fields=rest)
     if broken := next((field for field in rest if any(character in field for character in "\t\r\n")), None):
         raise BadInputError(f"{quote(broken)} holds a TAB or a line break.", "Put a space in its place.")
-    return Response._make((*clean_pair(cells["query"], cells["slot"]), *rest, cells["quote"]))
+    return Response._make((*clean_pair(cells["query"], cells["slot"]), *rest, cells["quote"].strip(" ")))
 
 
 def _parse_row(cells: Cells) -> tuple[int, KeyRow]:

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 from kbpassess.formats import limits, link_rows
-from kbpassess.formats.contents import Contents
 from kbpassess.formats.exports.rows import (
     AS_EXPORTED,
     Cells,
@@ -13,8 +12,8 @@ from kbpassess.formats.exports.rows import (
     read_table,
     write_table,
 )
-from kbpassess.formats.link_rows import NIL_SPELLING, LinkFile
-from kbpassess.formats.problems import BadInputError, Origin, Report, quote
+from kbpassess.formats.link_rows import LinkFile
+from kbpassess.formats.problems import BadInputError, Report, quote
 from linking.records import MENTION_TYPES, Link, Mention
 
 _NAMES = ("query", "name", "link", "entry", "type", "source", "cluster_source", "confidence", "document", "beg", "end")
@@ -43,29 +42,6 @@ def write_link_table(rows: Iterable[LinkRow], format: str) -> Iterator[str]:
         for mention, link, entry, source, cluster_source in rows
     )
     return write_table(list(COLUMNS.names), cells, format)
-
-
-def add_link_tables(files: Iterable[tuple[str, bytes]], contents: Contents) -> None:
-    """Add their rows to the gold links. Read them last: they may repeat links.tab, whose rows then stay as they are."""
-    for file, data in files:
-        try:
-            _add_table(file, data, contents)
-        except BadInputError as error:
-            contents.report.error(file, error.line, error.message, error.remedy)
-
-
-def _add_table(file: str, data: bytes, contents: Contents) -> None:
-    undecided = []
-    for line, (query, link, source) in read_table(file, data, COLUMNS, _parse_row, contents.report):
-        origin = contents.link_origins.setdefault(query, Origin(file, line))
-        if contents.links.setdefault(query, link)[:2] != link[:2]:
-            message = f"{origin.file}:{origin.line} already links {quote(query)} differently."
-            contents.report.error(file, line, message, "Keep one row for each query.")
-        if source in _UNDECIDED:
-            undecided.append(line)
-    if undecided and not contents.history:
-        message = f"Nobody had decided {len(undecided):,} of these links, the first of them here. They count as gold."
-        contents.report.warn(file, undecided[0], message, "To leave them out, remove the rows of source model or none.")
 
 
 def read_link_table(file: str, data: bytes, report: Report) -> LinkFile:
@@ -102,5 +78,5 @@ def _parse_row(cells: Cells) -> tuple[str, Link, str]:
         raise BadInputError("The query or the link is missing.", "Fill it in, or remove the row.")
     if spaced := next((field for field in (query, link) if len(field.split()) > 1), None):
         raise BadInputError(f"The id {quote(spaced)} holds a space.", "Write a query's id, and an entry's id or NIL.")
-    link = link.upper() if NIL_SPELLING.fullmatch(link) else link
+    link = link_rows.clean_link(link, AS_EXPORTED)
     return query, Link(link, "_".join(type_.upper().split()), None, genre.upper()), source.lower()
