@@ -70,6 +70,8 @@ def preview_table(grid: Grid, columns: Columns, choices: Choices) -> tuple[Previ
     header_id, header = identify_header(grid.header), list(map(_show, grid.header))
     is_named = any(fold_name(cell) in columns.given for cell in grid.header)
     remembered = None if is_named else choices.remembered.get(header_id)
+    if not remembered and columns.count_needed(grid.header) == len(columns.needed):
+        remembered = None  # Leaving a run out once does not mean that later ones should vanish.
     holds = choices.confirmed.get(header_id, remembered)
     if holds is None:
         found = {place: name for name, places in columns.find(grid.header).items() for place in places}

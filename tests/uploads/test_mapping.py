@@ -85,3 +85,11 @@ def test_the_api_waits_only_in_doubt(empty, admin):
     assert [confirm(holds).status_code for holds in (HOLDS[:2], ["slot"] * 3, HOLDS, HOLDS)] == [400, 400, 202, 409]
     finish_jobs(empty)
     assert list_fillers() == ["<b>Ulm</b>", "Bonn"]
+
+
+def test_leaving_a_run_out_is_not_remembered(empty, admin):
+    upload = admin.upload({"a.csv": USUAL}, confirm=False)
+    choose(admin, upload, [], leave_out=upload.tables[0]["id"])
+    assert list_fillers() == []
+    send(admin, "b.csv", USUAL)
+    assert list_fillers() == ["Bonn"]
