@@ -44,6 +44,12 @@ class RunTables:
             self._files.append(_File(file, data, is_sure=False))
         return is_table
 
+    def withdraw_offers(self) -> list[str]:
+        """Give back the files that were only offered."""
+        offered = [file.name for file in self._files if not file.is_sure]
+        self._files = [file for file in self._files if file.is_sure]
+        return offered
+
     def add_names(self, data: bytes, file: str) -> None:
         for name, holds in read_column_names(data, file).items():
             if self._names.setdefault(name, holds) != holds:
