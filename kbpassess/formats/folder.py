@@ -157,8 +157,9 @@ class _Collector:
             self.report.error(source.name, error.line, error.message, error.remedy)
 
     def read_run_tables(self) -> None:
-        is_tac = bool(self._runs or self._keys or self._contents.base or self._first_files.keys() & LINKING)
-        self._own_runs.take(self._run_tables.read(beside_tac_files=is_tac))
+        if self._contents.base or self._first_files.keys() & LINKING:
+            self._unrelated += self._run_tables.withdraw_offers()
+        self._own_runs.take(self._run_tables.read(beside_tac_files=bool(self._runs or self._keys)))
 
     def add_corpus(self, corpus: Corpus, list_needed: Callable[[], set[str]]) -> None:
         def list_cited() -> set[str]:
