@@ -121,3 +121,8 @@ def test_offsets_may_have_thousands_separators(read):
 def test_a_workbook_of_documents_may_have_other_sheets(read):
     book = save_workbook(notes=[["Read me"]], texts=[["id", "text"], ["d1", "News."]])
     assert read({"articles.xlsx": book}).documents == {"d1": "News."}
+
+
+def test_a_stray_table_in_a_linking_folder_is_no_run(read):
+    contents = read({"links.tab": "EL1\tE0000001\tPER\n", "teams.csv": "team,town,size\na,b,3"})
+    assert [(p.severity, p.file) for p in contents.report.problems] == [("note", "teams.csv")]
