@@ -35,7 +35,7 @@ def shows_flags(lines: list[Line]) -> bool:
 def read_edl(lines: list[Line], file: str, report: Report) -> LinkFile:
     """Each mention takes its span for an id, because the ids in a file mean nothing to any other file."""
     lines = _drop_heading(lines, file, report)
-    result, runs = LinkFile(file, {}, {}), set()
+    result, runs = LinkFile(file, {}, {}), set[str]()
     for number, (run, mention, link) in parse_lines(lines, partial(_parse_row, file, report), file, report):
         if link_rows.add_link(result, mention.id, link, number, report, strict=False):
             result.mentions[mention.id] = mention

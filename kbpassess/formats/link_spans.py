@@ -24,7 +24,8 @@ def adopt_spans(contents: Contents, file: LinkFile, known: dict[Span, Mention]) 
 
 def rename_spans(rows: Mapping[str, Value], known: Mapping[Span, Mention]) -> dict[str, Value]:
     """Where a key is the span of a known mention, put that mention's id in its place."""
-    return {known[span].id if (span := parse_span(key)) in known else key: value for key, value in rows.items()}
+    spans = {key: parse_span(key) for key in rows}
+    return {known[span].id if span and span in known else key: rows[key] for key, span in spans.items()}
 
 
 def rename_file(file: LinkFile, known: Mapping[Span, Mention]) -> LinkFile:

@@ -49,11 +49,13 @@ def shows_entries(name: str, sample: str) -> bool:
 
 
 def read_entries(member: Member, report: Report) -> Iterator[tuple[int, Entry]]:
-    header = peek_header(member.sample, COLUMNS)
+    header = [str(name) for name in peek_header(member.sample, COLUMNS)]
     separator = next((each for each in _SEPARATORS if header in _split_sample(member.sample, each)), ",")
     rows = _split_rows(member.read_raw_lines(report), separator)
     filled = ((number, cells) for number, cells in rows if "".join(cells).strip())
-    below = dropwhile(lambda row: [cell.strip(' "') for cell in row[1]] != [str(c).strip(' "') for c in header], filled)
+    below = dropwhile(
+        lambda row: [cell.strip(' "') for cell in row[1]] != [name.strip(' "') for name in header], filled
+    )
     line, names = next(below, (1, []))
     for number, record in Grid(names, line, below).read(COLUMNS, member.name, report):
         try:
