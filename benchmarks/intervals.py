@@ -24,7 +24,7 @@ from validation.collection import Collection
 from validation.discovery import mark_discoveries
 from validation.pool import Judgments
 from validation.replay import serve
-from validation.scoring import Score, Scorer
+from validation.scoring import Score
 from validation.strategies.building import build_strategy, choose_weights
 from validation.strategies.contract import Setup, Weights
 
@@ -99,7 +99,7 @@ def replay(collection: Collection, weights: Weights | None, seeds: int) -> Itera
 
 
 def score_runs(collection: Collection, judged: Sequence[int]) -> list[Score]:
-    scorer: Scorer = replace(collection, key=[row for i in judged if (row := collection.rows[i])]).build_scorer()
+    scorer = replace(collection, key=[row for i in judged if (row := collection.rows[i])]).build_scorer()
     return [scorer.score(line.response for line in run.lines) for run in collection.runs]
 
 
