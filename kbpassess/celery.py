@@ -2,16 +2,19 @@
 
 import os
 import sqlite3
+import threading
 from contextlib import closing
+from typing import Any
 from urllib.parse import urlsplit
 
-from celery import Celery
+from celery import Celery, bootsteps
 from celery.signals import worker_ready
 from kombu import Queue
 from kombu.transport import sqlalchemy
 
 from kbpassess.home import hold_home_lock
 from kbpassess.jobs.kinds import Lane
+from kbpassess.jobs.workers import keep_recording
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kbpassess.settings")
 
@@ -42,7 +45,25 @@ def prepare_broker() -> None:
 def run_job_task(job_id: int) -> None:
     from kbpassess.jobs.runner import run_job
 
-    run_job(job_id)
+    run_job(job_id, outlast=True)
+
+
+class _Pulse(bootsteps.StartStopStep):
+    """Celery starts this step whenever the worker has reached the broker, and stops it when the connection is lost."""
+
+    requires = ("celery.worker.consumer.tasks:Tasks",)
+    _stopped = threading.Event()
+
+    def start(self, parent: Any) -> None:
+        self._stopped = threading.Event()
+        lanes = [queue.name for queue in parent.task_consumer.queues]
+        threading.Thread(target=keep_recording, args=(lanes, self._stopped), name="pulse", daemon=True).start()
+
+    def stop(self, parent: Any) -> None:
+        self._stopped.set()
+
+
+app.steps["consumer"].add(_Pulse)
 
 
 @worker_ready.connect

@@ -1,13 +1,16 @@
+import sys
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
-from django.views.defaults import page_not_found
+from django.template.loader import render_to_string
+from django.views.defaults import page_not_found, server_error
 from rest_framework import status, views
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
 from kbpassess.errors import Conflict, Refusal
+from kbpassess.outages import find_outage
 
 # What the parsers raise, and Django would answer with a page.
 _EXCESSES = {
@@ -40,6 +43,18 @@ def answer_not_found(request: HttpRequest, exception: Exception) -> HttpResponse
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": "Not found."}, status=status.HTTP_404_NOT_FOUND)
     return page_not_found(request, exception)
+
+
+def answer_server_error(request: HttpRequest) -> HttpResponse:
+    """Name an outage, wherever it struck: reading the session fails before any view is reached."""
+    outage = find_outage(sys.exception())
+    if outage is None:
+        return server_error(request)
+    headers = {"Retry-After": "5"}
+    if request.path.startswith("/api/") or request.content_type == "application/json":
+        return JsonResponse({"detail": outage.message}, status=outage.status, headers=headers)
+    # Without the request, since its user would be read from the database.
+    return HttpResponse(render_to_string("outage.html", {"outage": outage}), status=outage.status, headers=headers)
 
 
 def _flatten(detail: object) -> str:

@@ -1,7 +1,7 @@
 """What the commands share in taking arguments and talking to the terminal."""
 
 import filecmp
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -36,15 +36,25 @@ def write_output(path: Path, lines: Iterable[str]) -> None:
         path.write_text("".join(lines), encoding="utf-8", newline="")
     else:
         path.parent.mkdir(parents=True, exist_ok=True)
-        replace_file(path, lines)
+        replace_files({path: lines})
 
 
 def replace_file(path: Path, lines: Iterable[str]) -> None:
-    """Put the whole file in place or nothing. A different file of that name may be someone's only key: keep it."""
-    draft = path.with_name(f".{path.name}.draft")
-    with draft.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(lines)
-    if path.exists() and not filecmp.cmp(path, draft, shallow=False):
-        kept = path.rename(path.with_name(f".{path.name}.{datetime.now():%Y%m%d-%H%M%S-%f}"))
-        warn(f"The earlier {path.name} is kept as {kept}.")
-    draft.replace(path)
+    replace_files({path: lines})
+
+
+def replace_files(files: Mapping[Path, Iterable[str]]) -> None:
+    """Put the files in place once all are whole. A different file of such a name may be someone's only key: keep it."""
+    drafts = {path: path.with_name(f".{path.name}.draft") for path in files}
+    try:
+        for path, draft in drafts.items():
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                file.writelines(files[path])
+        for path, draft in drafts.items():
+            if path.exists() and not filecmp.cmp(path, draft, shallow=False):
+                kept = path.rename(path.with_name(f".{path.name}.{datetime.now():%Y%m%d-%H%M%S-%f}"))
+                warn(f"The earlier {path.name} is kept as {kept}.")
+            draft.replace(path)
+    finally:
+        for draft in drafts.values():
+            draft.unlink(missing_ok=True)

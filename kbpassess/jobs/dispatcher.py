@@ -6,6 +6,7 @@ slow or absent broker never delays a person, and whatever the broker or a dead w
 
 import logging
 import threading
+import time
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -41,7 +42,7 @@ def recover_lost_jobs() -> None:
         return
     error = f"The worker stopped {MAX_LOSSES} times while running this job. It may be short of memory."
     lost.filter(losses__gte=MAX_LOSSES - 1).update(state=Job.State.FAILED, error=error, finished_at=now)
-    lost.update(state=Job.State.QUEUED, losses=F("losses") + 1, queued_at=now, sent_at=None)
+    lost.update(state=Job.State.QUEUED, losses=F("losses") + 1, step="", queued_at=now, sent_at=None)
 
 
 def _send_due_jobs(send: Callable[..., object]) -> None:
@@ -55,13 +56,19 @@ def _send_due_jobs(send: Callable[..., object]) -> None:
 def _dispatch_forever() -> None:
     from kbpassess.celery import prepare_broker, run_job_task  # Commands that run jobs themselves never load Celery.
 
-    prepare_broker()
+    is_prepared, patient_until = False, 0.0
     while True:
         _wake.clear()
         try:
+            if not is_prepared:
+                prepare_broker()
+                is_prepared = True
             close_old_connections()
-            recover_lost_jobs()
+            if time.monotonic() >= patient_until:
+                recover_lost_jobs()
             _send_due_jobs(run_job_task.apply_async)
         except Exception as error:  # The database or the broker is down; the next sweep tries again.
             logger.warning("Jobs cannot be sent for now: %s", error)
+            # Living workers could not record their heartbeats either, and must not be taken for dead.
+            patient_until = time.monotonic() + DEAD_AFTER.total_seconds()
         _wake.wait(SWEEP_SECONDS)

@@ -1,12 +1,14 @@
 """Runs one job, in a worker or in a command's own process."""
 
 import logging
+import operator
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import Any, TypeVar
 
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -16,11 +18,14 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.dispatcher import recover_lost_jobs, wake_dispatcher
 from kbpassess.jobs.kinds import KINDS
 from kbpassess.jobs.models import Job
+from kbpassess.outages import find_outage
 
 logger = logging.getLogger(__name__)
 
 Progress = Callable[[float, str], None]
 """Takes the share done and what is being done. In a job it raises if the job should stop."""
+
+T = TypeVar("T")
 
 HEARTBEAT_SECONDS = 2
 REPORT_SECONDS = 0.3
@@ -30,9 +35,13 @@ class _Stopped(Exception):  # noqa: N818
     """The job was cancelled, or handed to another worker."""
 
 
-def run_job(job_id: int, *, watch: Progress | None = None) -> bool:
-    """Run the job if it is waiting and its turn has come; return whether it ran."""
-    job = _claim(job_id)
+def run_job(job_id: int, *, watch: Progress | None = None, outlast: bool = False) -> bool:
+    """Run the job if it is waiting and its turn has come; return whether it ran.
+
+    With `outlast`, as in a worker, a full disk or an absent database only puts the job off. In a command it fails.
+    """
+    attempt: Callable[..., Any] = _outlast if outlast else operator.call
+    job = attempt(lambda: _claim(job_id))
     if job is None:
         return False
     ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
@@ -48,10 +57,9 @@ def run_job(job_id: int, *, watch: Progress | None = None) -> bool:
     except Refusal as refusal:
         result = {"state": Job.State.FAILED, "error": str(refusal)}
     except Exception as error:
-        logger.exception("Job %s failed", job.pk)
-        result = {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+        result = _describe_failure(job, error, outlast=outlast)
     finally:
-        _finish(job, ours, result)
+        attempt(lambda: _finish(job, ours, result))
     return True
 
 
@@ -68,6 +76,29 @@ def scale_progress(progress: Progress, start: float, end: float) -> Progress:
     return lambda share, step: progress(start + share * (end - start), step)
 
 
+def _outlast(write: Callable[[], T]) -> T:
+    """Keep trying for as long as an outage lasts."""
+    while True:
+        try:
+            return write()
+        except Error as error:
+            if not find_outage(error):
+                raise
+        connection.close()
+        time.sleep(HEARTBEAT_SECONDS)
+
+
+def _describe_failure(job: Job, error: Exception, *, outlast: bool) -> dict[str, object]:
+    outage = find_outage(error)
+    if outage is None:
+        logger.error("Job %s failed", job.pk, exc_info=error)
+        return {"state": Job.State.FAILED, "error": f"{type(error).__name__}: {error}"}
+    if not outlast:
+        return {"state": Job.State.FAILED, "error": outage.message}
+    logger.warning("Job %s is put off. %s (%s)", job.pk, outage.message, error)
+    return {"state": Job.State.QUEUED, "progress": 0, "step": f"{outage.message} This job will be tried again"}
+
+
 def _claim(job_id: int) -> Job | None:
     job = Job.objects.select_related("evaluation").filter(pk=job_id, state=Job.State.QUEUED).first()
     if job is None:
@@ -78,7 +109,7 @@ def _claim(job_id: int) -> Job | None:
             return None
         now = timezone.now()
         claimed = Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(
-            state=Job.State.RUNNING, attempt=F("attempt") + 1, started_at=now, heartbeat_at=now
+            state=Job.State.RUNNING, attempt=F("attempt") + 1, step="", started_at=now, heartbeat_at=now
         )
         return Job.objects.select_related("evaluation").get(pk=job.pk) if claimed else None
 
@@ -91,6 +122,9 @@ def _select_rivals(job: Job) -> QuerySet[Job]:
 
 def _finish(job: Job, ours: QuerySet[Job], result: dict[str, object]) -> None:
     with job.evaluation.lock():
+        if result["state"] == Job.State.QUEUED:
+            ours.update(sent_at=timezone.now(), **result)  # Counting as just sent, it rests before the next try.
+            return
         ours.update(finished_at=timezone.now(), **result)
         lane = _select_rivals(job)
         # Messages for the jobs behind this one were dropped if they came while it ran.
@@ -121,7 +155,7 @@ def _beating(ours: QuerySet[Job]) -> Iterator[None]:
 
     def beat() -> None:
         while not stop.wait(HEARTBEAT_SECONDS):
-            with suppress(DatabaseError):  # One missed beat is harmless.
+            with suppress(Error):  # One missed beat is harmless.
                 ours.update(heartbeat_at=timezone.now())
             connection.close()
 
