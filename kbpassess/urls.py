@@ -35,3 +35,4 @@ urlpatterns = [
 ]
 
 handler404 = "kbpassess.api.errors.answer_not_found"
+handler500 = "kbpassess.api.errors.answer_server_error"

@@ -29,6 +29,12 @@ class _Commands(click.Group):
             raise
         except (Refusal, OSError) as error:
             raise click.ClickException(str(error)) from error
+        except Exception as error:
+            from kbpassess.outages import find_outage
+
+            if outage := find_outage(error):
+                raise click.ClickException(f"{outage.message} ({error})") from error
+            raise
 
 
 main = _Commands(

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from kbpassess.cli.database import find_evaluation, open_database
-from kbpassess.cli.terminal import replace_file, show_progress
+from kbpassess.cli.terminal import replace_files, show_progress
 from kbpassess.errors import Refusal
 from kbpassess.wording import count
 
@@ -90,8 +90,7 @@ def _write_folder(evaluation: "Evaluation", folder: Path, format: str | None) ->
 
     folder.mkdir(parents=True, exist_ok=True)
     files = list_folder(evaluation, format)
-    for file, write in files.items():
-        replace_file(folder / file, write(evaluation))
+    replace_files({folder / file: write(evaluation) for file, write in files.items()})
     return list(files)
 
 

@@ -1,5 +1,6 @@
 """Accepting files for import."""
 
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from uuid import uuid4
@@ -13,7 +14,9 @@ from kbpassess.accounts.models import User
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation, Membership
 from kbpassess.jobs.queue import request_job
+from kbpassess.outages import find_outage
 from kbpassess.uploads.models import Upload
+from linking.scratch import open_scratch
 
 
 def receive_files(
@@ -21,17 +24,30 @@ def receive_files(
 ) -> Upload:
     """Keep files from a browser, each under its path within the folder that was picked, and queue their import."""
     folder = Path("uploads", uuid4().hex)
-    storage = FileSystemStorage(settings.HOME / folder)
+    tops = list(dict.fromkeys(path.partition("/")[0] for path, _ in files))
+    label = tops[0] if len(tops) == 1 else f"{tops[0]} and {len(tops) - 1} more"
+    with open_scratch(settings.HOME / folder.parent) as scratch:
+        _store(files, scratch / "files")
+        try:
+            with member.evaluation.lock():
+                scratch.joinpath("files").rename(settings.HOME / folder)
+                return queue_import(
+                    member.evaluation, folder, label=label, user=member.user, without_key=without_key, preview=preview
+                )
+        except Exception:
+            shutil.rmtree(settings.HOME / folder, ignore_errors=True)
+            raise
+
+
+def _store(files: Sequence[tuple[str, UploadedFile]], folder: Path) -> None:
+    storage = FileSystemStorage(folder)
     for path, file in files:
         try:
             storage.save(path, file)
         except (SuspiciousFileOperation, ValueError, OSError) as error:
+            if find_outage(error):
+                raise
             raise Refusal(f"{path} could not be stored: {error}") from error
-    tops = list(dict.fromkeys(path.partition("/")[0] for path, _ in files))
-    label = tops[0] if len(tops) == 1 else f"{tops[0]} and {len(tops) - 1} more"
-    return queue_import(
-        member.evaluation, folder, label=label, user=member.user, without_key=without_key, preview=preview
-    )
 
 
 def queue_import(

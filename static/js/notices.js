@@ -1,5 +1,8 @@
 // The places where a page speaks. All of them take text, never markup.
 
+/** What the statuses of passing trouble mean. */
+export const OUTAGES = { 503: "The server is out of service for now.", 507: "The server’s disk is full." };
+
 /** Shows a problem until the person dismisses it. */
 export function complain(text) {
   const problems = document.getElementById("problems");

@@ -1,6 +1,6 @@
 // Keeps each action in the browser until the server confirms it. Actions go in order, and a repeat is harmless.
 
-import { complain, showConnection } from "./notices.js";
+import { complain, OUTAGES, showConnection } from "./notices.js";
 
 const BATCH = 200;
 const TIMEOUT_MS = 20_000;
@@ -40,6 +40,7 @@ function explainFailure({ status }) {
   const kept = count ? ` Your unsaved work (${count}) is kept in this browser and will be sent.` : "";
   if (status === 401 || status === 403) showConnection(`Your log-in has ended.${kept}`, { loggedOut: true });
   else if (status === 404) showConnection(`You are no longer a member of this evaluation.${kept}`);
+  else if (status in OUTAGES) showConnection(`${OUTAGES[status]} Trying again…${kept}`);
   else showConnection(`The server does not answer. Trying again…${kept}`);
 }
 

@@ -1,7 +1,7 @@
 // What every page does.
 
 import "./commands.js";
-import { complain, showConnection } from "./notices.js";
+import { complain, OUTAGES, showConnection } from "./notices.js";
 import { outbox } from "./outbox.js";
 
 // Work left unsent by a judging screen goes out from whichever page of the evaluation comes next.
@@ -25,4 +25,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   } else if (!outbox.waiting) showConnection();
 });
 document.addEventListener("htmx:sendError", () => showConnection("The server does not answer."));
-document.addEventListener("htmx:responseError", ({ detail }) => complain(`The server answered with error ${detail.xhr.status}.`));
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  if (xhr.status in OUTAGES) showConnection(OUTAGES[xhr.status]);
+  else complain(`The server answered with error ${xhr.status}.`);
+});
