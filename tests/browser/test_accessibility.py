@@ -14,16 +14,21 @@ PAGES += ["model/", "progress/", "replay/", "validation/", "releases/changes/", 
 LINK_PAGES = [*SHARED_PAGES, "review/", "review/history/", "linker/", "links/"]
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
 
+# Only colours differ between the schemes, so the second needs only the rules that look at them.
+SCHEMES = {"light": {}, "dark": {"runOnly": ["color-contrast", "link-in-text-block"]}}
+RUN_AXE = "async options => (await axe.run({resultTypes: ['violations'], ...options})).violations"
+
 
 def find_faults(page, name):
     page.wait_for_load_state("networkidle")
+    page.evaluate(Axe().axe_script)
     faults = {}
-    for scheme in ("light", "dark"):
+    for scheme, options in SCHEMES.items():
         page.emulate_media(color_scheme=scheme)
         # The API reference follows the scheme by script, which hears of the change at the next frame.
         page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
         page.wait_for_function("() => !document.getAnimations().some(a => a instanceof CSSTransition)")
-        for violation in Axe().run(page).response["violations"]:
+        for violation in page.evaluate(RUN_AXE, options):
             if violation["impact"] in ("serious", "critical"):
                 faults[name, scheme, violation["id"]] = violation["nodes"][0]["html"]
     return faults
