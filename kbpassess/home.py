@@ -8,6 +8,8 @@ from pathlib import Path
 
 from django.core.files import locks
 
+SECRET_FILE = "secret-key"
+
 
 def open_home() -> Path:
     """Return the home folder, creating it private: it holds licensed documents and the secret key."""
@@ -26,7 +28,7 @@ def hold_home_lock() -> Iterator[None]:
 
 def load_secret_key(home: Path) -> str:
     """Return this installation's secret key, generating it on first use."""
-    path = home / "secret-key"
+    path = home / SECRET_FILE
     with hold_home_lock():
         if not path.exists():
             draft = path.with_suffix(".draft")
@@ -34,3 +36,12 @@ def load_secret_key(home: Path) -> str:
             draft.write_text(secrets.token_urlsafe(50))
             draft.replace(path)
     return path.read_text().strip()
+
+
+def flush_to_disk(path: Path) -> None:
+    """Make a file's content, or a folder's list of names, survive a power cut."""
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

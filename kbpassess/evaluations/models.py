@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 from django.core.validators import RegexValidator
 from django.db import connection, models, transaction
@@ -9,6 +10,9 @@ from kbpassess.accounts.models import User
 from kbpassess.bases.models import Base
 from validation import records, slots
 from validation.layouts import DEFAULT_YEAR, LAYOUTS, Layout
+
+UNDO_PERIOD = timedelta(days=30)
+"""How long a deleted evaluation is kept."""
 
 
 class TaskType(models.TextChoices):
@@ -57,6 +61,7 @@ class Evaluation(models.Model):
     seed = models.PositiveIntegerField(default=make_seed, help_text="Decides both. Assessors never see it.")
     pool_version = models.PositiveIntegerField(default=0, help_text="Counts changes to anything the validator reads.")
     created_at = models.DateTimeField(auto_now_add=True)
+    deleted_at = models.DateTimeField(null=True, blank=True, help_text="From then on it is hidden from everybody.")
 
     def __str__(self) -> str:
         return self.title or self.name
@@ -64,6 +69,10 @@ class Evaluation(models.Model):
     @property
     def is_linking(self) -> bool:
         return self.task == TaskType.LINKS
+
+    @property
+    def kept_until(self) -> datetime | None:
+        return self.deleted_at + UNDO_PERIOD if self.deleted_at else None
 
     @property
     def layout(self) -> Layout:
