@@ -68,6 +68,8 @@ app.steps["consumer"].add(_Pulse)
 
 @worker_ready.connect
 def _watch_jobs(**_: object) -> None:
+    from kbpassess.bases.opening import request_missing_indexes
     from kbpassess.jobs.dispatcher import start_dispatcher
 
     start_dispatcher()
+    request_missing_indexes()

@@ -9,7 +9,7 @@ from rest_framework import status, views
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 
-from kbpassess.errors import Conflict, Refusal
+from kbpassess.errors import Conflict, Refusal, Unavailable
 from kbpassess.outages import find_outage
 
 # What the parsers raise, and Django would answer with a page.
@@ -27,6 +27,8 @@ def explain(error: Refusal | ValidationError) -> str:
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
     """Give every error the same shape: `{"detail": "a sentence"}`."""
+    if isinstance(error, Unavailable):
+        return Response({"detail": str(error)}, status.HTTP_503_SERVICE_UNAVAILABLE, headers={"Retry-After": "5"})
     if isinstance(error, Refusal | ValidationError):
         code = status.HTTP_409_CONFLICT if isinstance(error, Conflict) else status.HTTP_400_BAD_REQUEST
         return Response({"detail": explain(error)}, code)

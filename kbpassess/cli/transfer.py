@@ -113,10 +113,14 @@ def _export_key(evaluation: "Evaluation", folder: Path, format: str | None) -> N
 
 
 def _export_links(evaluation: "Evaluation", folder: Path, format: str | None) -> None:
+    from kbpassess.bases.storing import prepare_base
     from kbpassess.links.mentions import select_mentions
 
     if not select_mentions(evaluation).exists():
         raise Refusal(f"{evaluation.name} has no mentions yet, so there is nothing to export.")
+    if format:  # Only the tables give the entries' titles.
+        with show_progress() as progress:
+            prepare_base(evaluation, progress)
     click.echo(f"Wrote {', '.join(_write_folder(evaluation, folder, format))} to {folder}.")
     _describe_links(evaluation)
 

@@ -13,7 +13,7 @@ from rest_framework.response import Response as Reply
 from kbpassess.api.errors import explain
 from kbpassess.desk.kinds import Kind, find_kind, find_request
 from kbpassess.desk.requests import IdField
-from kbpassess.errors import Refusal
+from kbpassess.errors import Refusal, Unavailable
 from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Membership
 from kbpassess.team import practice
@@ -56,6 +56,8 @@ def _submit(member: Membership, action: dict[str, Any]) -> dict[str, Any] | None
     """Perform an action. One that is refused is reported, and does not hold up those behind it."""
     try:
         find_request(member.evaluation, str(action.get("type")))(data=action).submit(member)
+    except Unavailable:  # The whole call fails, so the page keeps its actions and sends them again.
+        raise
     except (Refusal, serializers.ValidationError) as error:
         return {"request_id": str(action.get("request_id")), "message": explain(error)}
     return None

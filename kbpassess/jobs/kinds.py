@@ -34,6 +34,7 @@ KINDS = {
     "rate-assessors": Kind("Measure agreement", Lane.LONG, "kbpassess.quality.figures.update_figures"),
     "replay": Kind("Replay the pool", Lane.LONG, "kbpassess.replays.replaying.replay_pool"),
     "validate": Kind("Validate the runs", Lane.LONG, "kbpassess.replays.validating.validate_runs"),
+    "index": Kind("Index the knowledge base again", Lane.LONG, "kbpassess.bases.storing.prepare_base"),
     "link": Kind("Prepare to link", Lane.LONG, "kbpassess.links.chunks.plan_chunks"),
     "link-chunk": Kind("Link the mentions", Lane.LONG, "kbpassess.links.chunks.link_chunk", side_by_side=True),
     "train-linker": Kind("Train the linker", Lane.LONG, "kbpassess.links.training.retrain_linker"),

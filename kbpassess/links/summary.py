@@ -15,7 +15,7 @@ from kbpassess.links.models import UNLINKED
 from kbpassess.quality.cases import count_disputed
 from kbpassess.wording import count
 
-JOB_KINDS = ["train-linker", "link", "link-chunk", "cluster", "diagnose-links"]
+JOB_KINDS = ["index", "train-linker", "link", "link-chunk", "cluster", "diagnose-links"]
 
 
 class Tally(NamedTuple):
