@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-import environ
+from django.http.request import split_domain_port
 
+from kbpassess import environment
 from kbpassess.home import load_secret_key, open_home
-
-env = environ.Env()
+from kbpassess.logs import configure_logs
 
 HOME = open_home()
 SECRET_KEY = load_secret_key(HOME)
@@ -57,7 +57,9 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "kbpassess.logs.log_requests",
     "kbpassess.middleware.add_page_policies",
+    "kbpassess.sizes.refuse_large_bodies",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -83,6 +85,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "kbpassess.accounts.provider.expose_provider",
                 "kbpassess.evaluations.access.expose_member",
             ],
         },
@@ -98,9 +101,8 @@ WHITENOISE_USE_FINDERS = True
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 DATABASES: dict[str, dict[str, Any]] = {
-    "default": env.db()
-    if env("DATABASE_URL", default="")
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "kbpassess.sqlite3"}
+    "default": environment.read_database()
+    or {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "kbpassess.sqlite3"}
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
@@ -113,7 +115,7 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 
 # Jobs
 
-CELERY_BROKER_URL = env("CELERY_BROKER_URL", default="") or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
+CELERY_BROKER_URL = environment.read_broker_url() or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 if CELERY_BROKER_URL.startswith("redis"):
     # Installations that share a Redis must not take each other's messages.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": f"kbpassess-{sha256(SECRET_KEY.encode()).hexdigest()[:8]}:"}
@@ -125,12 +127,22 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 
 # Access
 
-PUBLIC_URL = env("KBPASSESS_URL", default="").rstrip("/")
+PUBLIC_URL = environment.read_public_url()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
-    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname)
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(PUBLIC_URL).netloc)[0])
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+_HAS_TLS = PUBLIC_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = _HAS_TLS
+# Neither server speaks TLS, so an https address means that a proxy stands in front.
+PROXY_COUNT = environment.read_proxy_count(default=int(_HAS_TLS))
+if _HAS_TLS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # Entering the browsers' preload list binds a whole domain for years, which only its owner can decide.
+    SILENCED_SYSTEM_CHECKS = ["security.W021"]
 # Browsers share cookies between ports, so the default names would clash with other local Django sites.
 SESSION_COOKIE_NAME = "kbpassess_session"
 CSRF_COOKIE_NAME = "kbpassess_csrf"
@@ -143,9 +155,11 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "home"
+OIDC_PROVIDER = environment.read_provider()
 
 # Locking on name and address together keeps one person's typing errors from shutting out a whole office.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_CLIENT_IP_CALLABLE = "kbpassess.proxies.find_client_address"
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
@@ -181,11 +195,4 @@ UPLOAD_MAX_BYTES = 2 * 1024**3
 USE_I18N = False
 TIME_ZONE = "UTC"
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = configure_logs(environment.read_log_level())

@@ -11,6 +11,8 @@ from django.utils.http import urlsafe_base64_encode
 from kbpassess.accounts.models import ApiToken, User, digest_secret, make_secret
 from kbpassess.errors import Refusal
 
+BACKEND = "django.contrib.auth.backends.ModelBackend"
+
 # A write on every call would make readers queue behind the one writer that SQLite allows.
 _USE_PRECISION = timedelta(minutes=10)
 
@@ -42,6 +44,12 @@ def use_token(secret: str) -> ApiToken | None:
     if token and (token.last_used_at is None or now - token.last_used_at > _USE_PRECISION):
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)  # Unlike `save`, it bears a revocation.
     return token
+
+
+def revoke_other_ways_in(user: User) -> None:
+    """Leave only the password. Whoever had the old one may have made a token or connected an identity of their own."""
+    user.tokens.all().delete()
+    user.identities.all().delete()
 
 
 def make_password_path(user: User) -> str:

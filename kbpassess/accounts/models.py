@@ -25,3 +25,14 @@ class ApiToken(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     label = models.CharField("What is it for?", max_length=100, blank=True)
     last_used_at = models.DateTimeField(null=True, help_text="Kept to within ten minutes.")
+
+
+class Identity(models.Model):
+    """Who an OpenID Connect provider says a user is. Names and e-mail addresses change hands; a subject never does."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.TextField()
+    subject = models.CharField(max_length=255)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_user_per_identity")]

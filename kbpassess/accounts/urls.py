@@ -1,7 +1,8 @@
 from django.contrib.auth import views
 from django.urls import path, reverse_lazy
 
-from kbpassess.accounts.views import list_tokens, revoke_token
+from kbpassess.accounts import provider_views
+from kbpassess.accounts.views import SetPasswordView, list_tokens, revoke_token
 
 _HOME = reverse_lazy("home")
 
@@ -15,14 +16,9 @@ urlpatterns = [
         views.PasswordChangeView.as_view(template_name="accounts/change_password.html", success_url=_HOME),
         name="change-password",
     ),
-    path(
-        "password/<uidb64>/<token>/",
-        views.PasswordResetConfirmView.as_view(
-            template_name="accounts/set_password.html",
-            success_url=_HOME,
-            post_reset_login=True,
-            post_reset_login_backend="django.contrib.auth.backends.ModelBackend",
-        ),
-        name="set-password",
-    ),
+    path("password/<uidb64>/<token>/", SetPasswordView.as_view(), name="set-password"),
+    path("provider/", provider_views.leave, name="provider"),
+    path("provider/callback/", provider_views.come_back, name="provider-callback"),
+    path("provider/connect/", provider_views.connect, name="provider-connect"),
+    path("provider/join/<str:secret>/", provider_views.join, name="provider-join"),
 ]

@@ -2,11 +2,15 @@ from typing import cast
 
 from django import forms
 from django.contrib import messages
+from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.views import PasswordResetConfirmView
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse_lazy
 from django.views.decorators.http import require_POST
 
-from kbpassess.accounts.credentials import issue_token
+from kbpassess.accounts.credentials import BACKEND, issue_token, revoke_other_ways_in
 from kbpassess.accounts.models import ApiToken, User
 
 
@@ -14,6 +18,18 @@ class TokenForm(forms.ModelForm):
     class Meta:
         model = ApiToken
         fields = ["label"]
+
+
+class SetPasswordView(PasswordResetConfirmView):
+    template_name = "accounts/set_password.html"
+    success_url = reverse_lazy("home")
+    post_reset_login = True
+    post_reset_login_backend = BACKEND
+
+    @transaction.atomic
+    def form_valid(self, form: SetPasswordForm) -> HttpResponse:
+        revoke_other_ways_in(form.user)
+        return super().form_valid(form)
 
 
 def list_tokens(request: HttpRequest) -> HttpResponse:

@@ -16,7 +16,7 @@ from kbpassess.cli.database import open_database
 from kbpassess.errors import Refusal
 from kbpassess.jobs.kinds import Lane
 
-DEFAULT_PORT = 8000
+DEFAULT_HOST, DEFAULT_PORT = "127.0.0.1", 8000
 
 _ROOT = Path(__file__).resolve().parents[2]  # Workers start here, so that they run this very copy of the code.
 
@@ -24,12 +24,13 @@ port_option = click.option("--port", type=click.IntRange(0, 65535), default=DEFA
 
 
 @click.command()
+@click.option("--host", default=DEFAULT_HOST, show_default=True, help="The address to listen on.")
 @port_option
 @click.option("--workers/--no-workers", default=True, help="Whether to run the job workers too.")
-def serve(port: int, workers: bool) -> None:
-    """Migrate, then run the web server and the workers on 127.0.0.1."""
+def serve(host: str, port: int, workers: bool) -> None:
+    """Migrate, then run the web server and the workers."""
     open_database()
-    serve_forever(port, greet=_invite_organiser, lanes=list(Lane) if workers else [])
+    serve_forever(port, host=host, greet=_invite_organiser, lanes=list(Lane) if workers else [])
 
 
 @click.command()
@@ -51,7 +52,21 @@ def worker(lanes: tuple[str, ...], until_eof: bool) -> None:
     app.worker_main(["--quiet", "worker", "--pool=solo", f"--queues={queues}", "--without-mingle", "--without-gossip"])
 
 
-def serve_forever(port: int, *, greet: Callable[[str], list[str]], lanes: Sequence[Lane] = tuple(Lane)) -> None:
+@click.command()
+def invite() -> None:
+    """Print the link that creates the organiser's account, as `serve` does on its first start."""
+    open_database()
+    from django.conf import settings
+
+    lines = _invite_organiser(settings.PUBLIC_URL or f"http://{DEFAULT_HOST}:{DEFAULT_PORT}")
+    if not lines:
+        raise Refusal("There is an organiser already. `./run user NAME` prints a link that resets a password.")
+    click.echo(lines[0])
+
+
+def serve_forever(
+    port: int, *, host: str = DEFAULT_HOST, greet: Callable[[str], list[str]], lanes: Sequence[Lane] = tuple(Lane)
+) -> None:
     """Serve until interrupted. `greet` runs once the port is ours, and returns lines to print below the address."""
     from django.conf import settings
     from django.core.wsgi import get_wsgi_application
@@ -59,18 +74,25 @@ def serve_forever(port: int, *, greet: Callable[[str], list[str]], lanes: Sequen
 
     from kbpassess.jobs.dispatcher import start_dispatcher
 
+    if host != DEFAULT_HOST and not settings.PUBLIC_URL:
+        raise Refusal("--host needs KBPASSESS_URL: the address at which people will reach this server.")
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background commands with it ignored.
     try:
         server = create_server(
             get_wsgi_application(),
-            host="127.0.0.1",
+            host=host,
             port=port,
             threads=8,
+            clear_untrusted_proxy_headers=False,  # The settings say which to believe, for gunicorn too.
             max_request_body_size=settings.UPLOAD_MAX_BYTES,
         )
+    except ValueError as error:
+        raise Refusal(f"--host {host} is not an address.") from error
     except OSError as error:
-        raise Refusal(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from error
+        raise Refusal(
+            f"Port {port} cannot be used on {host} ({error.strerror}). Choose another with --port."
+        ) from error
     address = settings.PUBLIC_URL or f"http://127.0.0.1:{server.effective_port}"  # type: ignore[union-attr]
     greeting = greet(address)
     start_dispatcher()

@@ -1,0 +1,140 @@
+"""What `doctor` checks. A check returns what it found, or refuses with the cause and a remedy."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from django.conf import settings
+from django.db import DatabaseError, connection
+from django.db.migrations.executor import MigrationExecutor
+from django.template.defaultfilters import filesizeformat
+
+from kbpassess.accounts.provider import check_provider
+from kbpassess.bases.models import Base
+from kbpassess.errors import Refusal
+from kbpassess.jobs.workers import list_silent_lanes
+
+LEAST_FREE_BYTES = 500 * 1024**2
+BROKER_SECONDS = 3
+
+
+class State(StrEnum):
+    OK = "ok"
+    FAILED = "FAILED"
+    SKIPPED = "skipped"
+
+
+class Finding(NamedTuple):
+    state: State
+    part: str
+    text: str
+
+
+def examine() -> Iterator[Finding]:
+    sound: set[str | None] = {None}
+    for part, check, needs in _list_checks():
+        if needs not in sound:
+            yield Finding(State.SKIPPED, part, f"Mend the {needs} first.")
+            continue
+        try:
+            yield Finding(State.OK, part, check())
+            sound.add(part)
+        except (Refusal, DatabaseError, OSError) as error:
+            yield Finding(State.FAILED, part, str(error))
+
+
+def _list_checks() -> Iterator[tuple[str, Callable[[], str], str | None]]:
+    yield "home", _check_home, None
+    yield "disk", _check_disk, None
+    yield "database", _check_database, None
+    yield "migrations", _check_migrations, "database"
+    yield "broker", _check_broker, None
+    yield "workers", _check_workers, None
+    yield "indexes", _check_indexes, "migrations"
+    if settings.OIDC_PROVIDER:
+        yield "provider", _check_provider, None
+
+
+def _check_home() -> str:
+    try:
+        tempfile.TemporaryFile(dir=settings.HOME).close()
+    except OSError as error:
+        raise Refusal(f"{settings.HOME} cannot be written ({error.strerror}). Give it to this user.") from error
+    if settings.HOME.stat().st_mode & 0o007:
+        raise Refusal(f"Every user of this machine can look into {settings.HOME}. Run `chmod o= {settings.HOME}`.")
+    return str(settings.HOME)
+
+
+def _check_disk() -> str:
+    free = shutil.disk_usage(settings.HOME).free
+    if free < LEAST_FREE_BYTES:
+        raise Refusal(f"Only {filesizeformat(free)} is free for {settings.HOME}. Make room, or move the folder.")
+    return f"{filesizeformat(free)} free"
+
+
+def _check_database() -> str:
+    is_file = connection.vendor == "sqlite"
+    try:
+        connection.introspection.table_names()
+    except DatabaseError as error:
+        remedy = "Check the file's owner, or restore a backup." if is_file else "Start it, or correct DATABASE_URL."
+        raise Refusal(f"{connection.display_name} cannot be opened: {_abridge(error)}. {remedy}") from error
+    return f"{connection.display_name}, {connection.settings_dict['NAME']}"
+
+
+def _check_migrations() -> str:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if unknown := loader.applied_migrations.keys() - loader.disk_migrations.keys():
+        raise Refusal(f"A newer release has used this database ({'.'.join(min(unknown))}). Upgrade kbpassess here.")
+    if waiting := executor.migration_plan(loader.graph.leaf_nodes()):
+        raise Refusal(f"{len(waiting)} not applied. Start the server or a worker, which applies them.")
+    return "All applied"
+
+
+def _check_broker() -> str:
+    from kbpassess.celery import app
+
+    is_redis = settings.CELERY_BROKER_URL.startswith("redis")
+    name = "Redis" if is_redis else "SQLite"
+    limits = {"socket_timeout": BROKER_SECONDS, "socket_connect_timeout": BROKER_SECONDS} if is_redis else {}
+    try:
+        with app.connection_for_write(transport_options=limits) as broker:
+            broker.ensure_connection(max_retries=0)
+            broker.default_channel.queue_declare("long")
+    except Exception as error:  # Each transport raises its own library's errors.
+        remedy = (
+            "Start it, or correct CELERY_BROKER_URL."
+            if is_redis
+            else "Stop the server and delete broker.sqlite3; waiting jobs are sent again."
+        )
+        raise Refusal(f"{name} cannot be used: {_abridge(error)}. {remedy}") from error
+    return name
+
+
+def _check_workers() -> str:
+    if silent := list_silent_lanes():
+        lanes = " ".join(f"--lane {lane}" for lane in silent)
+        raise Refusal(
+            f"No worker takes {' or '.join(silent)} jobs. Run `./run serve` or `./run worker {lanes}`, with this home"
+            " folder."
+        )
+    return "Every lane has one"
+
+
+def _check_indexes() -> str:
+    return f"{Base.objects.count()} in order"
+
+
+def _check_provider() -> str:
+    try:
+        check_provider()
+    except Refusal as refusal:
+        raise Refusal(f"{refusal} Check KBPASSESS_OIDC_ISSUER, and that this machine can reach it.") from refusal
+    return str(settings.OIDC_PROVIDER and settings.OIDC_PROVIDER.issuer)
+
+
+def _abridge(error: Exception) -> str:
+    return str(error).partition("\n")[0].rstrip(".")
