@@ -8,10 +8,11 @@ import click
 from kbpassess.cli.check_files import check_files
 from kbpassess.cli.cluster import cluster
 from kbpassess.cli.demo import demo
+from kbpassess.cli.doctor import doctor
 from kbpassess.cli.link import link
 from kbpassess.cli.replay import replay
 from kbpassess.cli.score import score
-from kbpassess.cli.serve import serve, worker
+from kbpassess.cli.serve import invite, serve, worker
 from kbpassess.cli.suite import test
 from kbpassess.cli.transfer import export, import_
 from kbpassess.cli.user import user
@@ -39,6 +40,22 @@ class _Commands(click.Group):
 
 main = _Commands(
     help="Build answer keys for fact extractors.",
-    commands=[demo, serve, worker, check_files, import_, export, user, score, replay, validate, link, cluster, test],
+    commands=[
+        demo,
+        serve,
+        worker,
+        invite,
+        doctor,
+        check_files,
+        import_,
+        export,
+        user,
+        score,
+        replay,
+        validate,
+        link,
+        cluster,
+        test,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )

@@ -86,7 +86,8 @@ _ROWS = [
 
 FOR_USERS = {"home", "add-evaluation", "change-password", "logout", "tokens", "revoke-token"}
 FOR_USERS |= {"api-docs", "api-schema", "api-evaluations", "api-tokens", "api-token"}
-FOR_ANYONE = {"login", "set-password", "invitation", "health"}
+FOR_USERS |= {"provider-connect"}
+FOR_ANYONE = {"login", "set-password", "invitation", "health", "provider", "provider-callback", "provider-join"}
 
 
 class Route(NamedTuple):
