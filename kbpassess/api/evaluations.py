@@ -8,7 +8,8 @@ from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 
 from kbpassess.api.conventions import Call, Paged, operation, route
-from kbpassess.evaluations import models
+from kbpassess.evaluations import deletion, models
+from kbpassess.evaluations.access import select_memberships
 from kbpassess.evaluations.creation import create_evaluation, may_create_evaluations
 from kbpassess.evaluations.guidelines import revise_guidelines
 from kbpassess.evaluations.models import Membership, Role, TaskType
@@ -30,6 +31,18 @@ class Evaluation(serializers.ModelSerializer):
     class Meta:
         model = models.Evaluation
         fields = ["name", "task", "year", "created_at", *Settings.Meta.fields]
+
+
+class DeletedEvaluation(serializers.ModelSerializer):
+    kept_until = serializers.DateTimeField(help_text="After this it is purged.")
+
+    class Meta:
+        model = models.Evaluation
+        fields = ["name", "title", "deleted_at", "kept_until"]
+
+
+class EvaluationName(serializers.Serializer):
+    name = serializers.CharField(help_text="The evaluation's name.")
 
 
 class Place(serializers.ModelSerializer):
@@ -68,7 +81,7 @@ class Query(serializers.ModelSerializer):
 @operation(None, reply=Paged(Place))
 def list_evaluations(call: Call) -> QuerySet[Membership]:
     """Those that you belong to, newest first, each with your role."""
-    return call.user.memberships.select_related("evaluation").order_by("-evaluation")
+    return select_memberships(call.user).order_by("-evaluation")
 
 
 @operation(None, body=NewEvaluation, reply=Evaluation, status=201)
@@ -90,6 +103,24 @@ def change_settings(call: Call) -> models.Evaluation:
         setattr(call.evaluation, name, value)
     call.evaluation.save(update_fields=call.body)  # An import may be changing the other columns of this row.
     return call.evaluation
+
+
+@operation(Role.ADMIN, body=EvaluationName, reply=DeletedEvaluation)
+def delete_evaluation(call: Call) -> models.Evaluation:
+    """Repeat the name to confirm. It is gone for everybody at once, and can be brought back until `kept_until`."""
+    deletion.delete_evaluation(call.evaluation, typed_name=call.body["name"])
+    return call.evaluation
+
+
+@operation(None, reply=Paged(DeletedEvaluation))
+def list_deleted(call: Call) -> QuerySet[models.Evaluation]:
+    """The deleted evaluations that you administer and can still bring back."""
+    return deletion.select_deleted(call.user)
+
+
+@operation(None, body=EvaluationName, reply=Evaluation)
+def undo_deletion(call: Call) -> models.Evaluation:
+    return deletion.undo_deletion(call.user, **call.body)
 
 
 @operation(Role.ASSESSOR, reply=Paged(Guideline))
@@ -119,6 +150,10 @@ def list_queries(call: Call) -> QuerySet[Any]:
 
 
 LISTING = route("evaluations/", "api-evaluations", get=list_evaluations, post=add_evaluation)
+DELETED = [
+    route("deleted-evaluations/", "api-deleted", get=list_deleted),
+    route("deleted-evaluations/undo/", "api-undo-deletion", post=undo_deletion),
+]
 
 urlpatterns = [
     route("", "api-evaluation", get=show_evaluation),

@@ -7,6 +7,7 @@ from typing import Any, Concatenate, ParamSpec
 from django.contrib import messages
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
@@ -23,8 +24,12 @@ MemberView = Callable[Concatenate[HttpRequest, Membership, P], HttpResponseBase]
 
 def find_member(user: User | AnonymousUser, name: str) -> Membership:
     """Return the user's membership. To anyone else the evaluation does not exist."""
-    members = Membership.objects.select_related("evaluation", "user")
-    return get_object_or_404(members, evaluation__name=name, user_id=user.pk)
+    return get_object_or_404(select_memberships(user).select_related("user"), evaluation__name=name)
+
+
+def select_memberships(user: User | AnonymousUser) -> QuerySet[Membership]:
+    """A deleted evaluation keeps its members, for the undo, and is open to none of them."""
+    return Membership.objects.filter(user=user.pk, evaluation__deleted_at=None).select_related("evaluation")
 
 
 def require_role(role: Role, *, task: str | None = TaskType.SLOTS) -> Callable[[MemberView[P]], View]:

@@ -2,6 +2,7 @@ from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 
 from kbpassess.accounts.models import User
 from kbpassess.errors import Refusal
@@ -13,6 +14,20 @@ _LINK_GUIDELINES = Path(__file__).with_name("default_link_guidelines.md")
 
 def may_create_evaluations(user: User) -> bool:
     return user.is_organiser or user.memberships.filter(role=Role.ADMIN).exists()
+
+
+def find_named(name: str) -> Evaluation | None:
+    """Return the evaluation of that name, if any. If it was deleted, say so: the name stays taken until the purge."""
+    evaluation = Evaluation.objects.filter(name=name).first()
+    if evaluation is None or evaluation.kept_until is None:
+        return evaluation
+    fate = (
+        f"Until {evaluation.kept_until:%Y-%m-%d} its name is taken, and its admins can undo that from the list of "
+        "evaluations."
+        if evaluation.kept_until > timezone.now()
+        else "Its name is free once a running server has purged it."
+    )
+    raise Refusal(f"The evaluation {name} was deleted on {evaluation.deleted_at:%Y-%m-%d}. {fate}")
 
 
 @transaction.atomic

@@ -4,6 +4,8 @@ from django import forms
 from django.contrib.auth.forms import UserCreationForm
 
 from kbpassess.accounts.models import User
+from kbpassess.errors import Refusal
+from kbpassess.evaluations.creation import find_named
 from kbpassess.evaluations.models import Evaluation, Invitation, Membership
 
 
@@ -11,6 +13,18 @@ class EvaluationForm(forms.ModelForm):
     class Meta:
         model = Evaluation
         fields = ["name", "title"]
+
+    def clean_name(self) -> str:
+        name: str = self.cleaned_data["name"]
+        try:
+            find_named(name)
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal
+        return name
+
+
+class DeletionForm(forms.Form):
+    typed_name = forms.CharField(label="Type the name to confirm", widget=forms.TextInput({"autocomplete": "off"}))
 
 
 class SettingsForm(forms.ModelForm):

@@ -34,7 +34,8 @@ def invite_first_organiser() -> str | None:
 
 
 def find_invitation(secret: str) -> Invitation | None:
-    return Invitation.objects.filter(digest=digest_secret(secret), expires_at__gt=timezone.now()).first()
+    valid = Invitation.objects.filter(expires_at__gt=timezone.now(), evaluation__deleted_at=None)
+    return valid.filter(digest=digest_secret(secret)).first()
 
 
 @transaction.atomic

@@ -1,0 +1,115 @@
+"""Takes a backup while people work."""
+
+import json
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from django.apps.registry import Apps
+from django.conf import settings
+from django.db import connection
+from django.utils import timezone
+
+from kbpassess.backups import schema
+from kbpassess.backups.manifest import FORMAT, HOME, MANIFEST, Manifest, name_table
+from kbpassess.backups.rows import write_rows
+from kbpassess.errors import Refusal
+from kbpassess.formats.collection import Warn
+from kbpassess.home import SECRET_FILE, flush_to_disk
+from kbpassess.jobs.runner import Progress
+
+# The connection's own transactions are IMMEDIATE on SQLite, and one of those would hold up every verdict.
+_BEGIN = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
+
+
+def save_backup(path: Path, progress: Progress, warn: Warn) -> Manifest:
+    """Write the installation as it is now, migrated or not, to a new file that only its owner can read."""
+    if path.exists():
+        raise Refusal(f"{path} exists already, and a backup never replaces a file. Choose another name.")
+    with _create_whole(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, True, 1, strict_timestamps=False) as archive:
+        with _snapshot():
+            taken_at, migrations = timezone.now(), schema.list_applied()
+            apps = _find_models(migrations)
+            rows = _write_tables(archive, apps, progress)
+            names = sorted(apps.get_model("evaluations.Evaluation").objects.values_list("name", flat=True))
+            folders = _list_folders(apps, warn)
+        # These folders never change once a row names them, so the snapshot need not be held for them.
+        files = _write_files(archive, folders, progress)
+        applied = [list(migration) for migration in migrations]
+        manifest = Manifest(FORMAT, taken_at.isoformat(" ", "seconds"), applied, names, rows, files)
+        archive.writestr(MANIFEST, json.dumps(asdict(manifest), indent=1))
+    return manifest
+
+
+@contextmanager
+def _create_whole(path: Path) -> Iterator[Path]:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
+        draft = Path(scratch, "draft")
+        draft.touch(mode=0o600)
+        yield draft
+        flush_to_disk(draft)
+        draft.rename(path)
+    flush_to_disk(path.parent)
+
+
+@contextmanager
+def _snapshot() -> Iterator[None]:
+    with connection.cursor() as cursor:
+        cursor.execute(_BEGIN[connection.vendor])
+    try:
+        yield
+    finally:
+        connection.rollback()
+
+
+def _find_models(migrations: list[schema.Migration]) -> Apps:
+    schema.check_known(migrations, "The database")
+    apps = schema.load_models(migrations)
+    if not schema.holds_work(apps):  # A nightly backup of the wrong place must not pass for a good one.
+        raise Refusal(f"There is nothing to back up in {settings.HOME}. Check KBPASSESS_HOME and DATABASE_URL.")
+    return apps
+
+
+def _write_tables(archive: ZipFile, apps: Apps, progress: Progress) -> dict[str, int]:
+    tables = schema.list_tables(apps)
+    rows: dict[str, int] = {}
+    for table, model in tables.items():
+        progress(0.7 * len(rows) / len(tables), f"Saving {table}")
+        with archive.open(name_table(table), "w", force_zip64=True) as file:
+            rows[table] = write_rows(model, file)
+    return rows
+
+
+def _list_folders(apps: Apps, warn: Warn) -> list[Path]:
+    """Return the folders that rows name. A command's own files, whose paths are absolute, are not ours."""
+    folders = set(apps.get_model("uploads.Upload").objects.values_list("path", flat=True))
+    for label, folder in apps.get_model("bases.Base").objects.values_list("label", "folder"):
+        folders.add(folder)
+        if not settings.HOME.joinpath(folder).is_dir():
+            warn(f"The index of the knowledge base {label} is missing from {settings.HOME}, and so from the backup.")
+    return [settings.HOME / folder for folder in sorted(folders) if not Path(folder).is_absolute()]
+
+
+def _write_files(archive: ZipFile, folders: list[Path], progress: Progress) -> list[str]:
+    def complain(error: OSError) -> None:
+        if not isinstance(error, FileNotFoundError):  # A discarded upload has a row and no folder.
+            raise error
+
+    paths = [settings.HOME / SECRET_FILE]
+    for folder in folders:
+        paths += sorted(Path(top, name) for top, _, names in os.walk(folder, onerror=complain) for name in names)
+    written = []
+    for done, path in enumerate(paths):
+        progress(0.7 + 0.3 * done / len(paths), "Saving files")
+        name = f"{HOME}/{path.relative_to(settings.HOME).as_posix()}"
+        try:
+            archive.write(path, name)
+            written.append(name)
+        except OSError as error:
+            complain(error)
+    return written
