@@ -27,6 +27,7 @@ _EVALUATION_APPS = [
 urlpatterns = [
     path("", evaluations.list_evaluations, name="home"),
     path("new/", evaluations.add_evaluation, name="add-evaluation"),
+    path("undo-deletion/", evaluations.bring_back, name="undo-deletion"),
     path("join/<str:secret>/", people.open_invitation, name="invitation"),
     path("healthz", report_health, name="health"),
     path("accounts/", include("kbpassess.accounts.urls")),

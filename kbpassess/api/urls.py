@@ -13,5 +13,6 @@ urlpatterns = [
     path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
     *tokens.urlpatterns,
     evaluations.LISTING,
+    *evaluations.DELETED,
     *(path("evaluations/<str:name>/", include(f"kbpassess.{module}")) for module in _MODULES),
 ]

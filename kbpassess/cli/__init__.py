@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from kbpassess.cli.backup import backup, restore
 from kbpassess.cli.check_files import check_files
 from kbpassess.cli.cluster import cluster
 from kbpassess.cli.demo import demo
@@ -50,6 +51,8 @@ main = _Commands(
         import_,
         export,
         user,
+        backup,
+        restore,
         score,
         replay,
         validate,

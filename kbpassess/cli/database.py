@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from kbpassess.evaluations.models import Evaluation
 
 
-def open_database() -> None:
+def open_database(*, migrate: bool = True) -> None:
     """Set Django up and bring the schema up to date."""
     import django
     from django.core.management import call_command
@@ -25,14 +25,17 @@ def open_database() -> None:
             executor = MigrationExecutor(connection)
         except OperationalError as error:
             raise Refusal(f"The database cannot be opened: {error}") from error
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        if migrate and executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
 
 
 def find_evaluation(name: str) -> "Evaluation":
+    from kbpassess.evaluations.creation import find_named
     from kbpassess.evaluations.models import Evaluation
 
-    if evaluation := Evaluation.objects.filter(name=name).first():
+    if evaluation := find_named(name):
         return evaluation
-    names = ", ".join(Evaluation.objects.order_by("name").values_list("name", flat=True)) or "none"
+    names = (
+        ", ".join(Evaluation.objects.filter(deleted_at=None).order_by("name").values_list("name", flat=True)) or "none"
+    )
     raise Refusal(f"There is no evaluation named {name!r}. There are: {names}. `./run import` creates one.")

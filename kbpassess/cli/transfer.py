@@ -22,13 +22,12 @@ if TYPE_CHECKING:
 def import_(name: str, folder: Path, without_key: bool) -> None:
     """Create or extend evaluation NAME from FOLDER, and rank or link it."""
     open_database()
-    from kbpassess.evaluations.creation import create_evaluation
-    from kbpassess.evaluations.models import Evaluation
+    from kbpassess.evaluations.creation import create_evaluation, find_named
     from kbpassess.formats.problems import Problem
     from kbpassess.reports.summary import tally_pool
     from kbpassess.slots.listing import list_awaiting
 
-    existing = Evaluation.objects.filter(name=name).first()
+    existing = find_named(name)
     evaluation = existing or create_evaluation(name=name)
     upload = import_here(evaluation, folder, without_key=without_key)
     for problem in upload.problems:

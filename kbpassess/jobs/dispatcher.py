@@ -14,6 +14,7 @@ from django.db import close_old_connections
 from django.db.models import F, Q
 from django.utils import timezone
 
+from kbpassess.evaluations.purging import start_purger
 from kbpassess.jobs.models import Job
 
 logger = logging.getLogger(__name__)
@@ -28,6 +29,7 @@ _wake = threading.Event()
 
 def start_dispatcher() -> None:
     threading.Thread(target=_dispatch_forever, name="dispatcher", daemon=True).start()
+    start_purger()
 
 
 def wake_dispatcher() -> None:

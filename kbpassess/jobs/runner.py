@@ -18,6 +18,7 @@ from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.dispatcher import recover_lost_jobs, wake_dispatcher
 from kbpassess.jobs.kinds import KINDS
 from kbpassess.jobs.models import Job
+from kbpassess.jobs.queue import cancel_job
 from kbpassess.outages import find_outage
 
 logger = logging.getLogger(__name__)
@@ -102,6 +103,9 @@ def _describe_failure(job: Job, error: Exception, *, outlast: bool) -> dict[str,
 def _claim(job_id: int) -> Job | None:
     job = Job.objects.select_related("evaluation").filter(pk=job_id, state=Job.State.QUEUED).first()
     if job is None:
+        return None
+    if job.evaluation.deleted_at:  # A job that was running at the deletion asked for this one.
+        cancel_job(job)
         return None
     with job.evaluation.lock():
         ahead = Q(state=Job.State.RUNNING) | Q(state=Job.State.QUEUED, pk__lt=job.pk)

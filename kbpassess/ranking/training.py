@@ -30,7 +30,7 @@ def select_sources(evaluation: Evaluation, user: User) -> QuerySet[Evaluation]:
     """Return the other evaluations that the user administers and whose pools have verdicts."""
     judged = Task.objects.filter(evaluation=OuterRef("pk"), kind=Response.KIND, active=True, verdict__gt="")
     administered = Evaluation.objects.filter(Exists(judged), members__user=user, members__role=Role.ADMIN)
-    return administered.exclude(pk=evaluation.pk).order_by("name")
+    return administered.filter(deleted_at=None).exclude(pk=evaluation.pk).order_by("name")
 
 
 def request_training(member: Membership, names: Collection[str]) -> None:

@@ -14,7 +14,7 @@ _ROWS = [
     ("overview guidelines sync api-next api-judgments", MEMBER, BOTH),
     ("guidelines-version", MEMBER, BOTH, "version"),
     ("settings people edit-guidelines files upload-files jobs scores export", ADMIN, BOTH),
-    ("choose-base", ADMIN, BOTH),
+    ("choose-base delete-evaluation api-delete-evaluation", ADMIN, BOTH),
     ("change-role reset-password remove-person", ADMIN, BOTH, "member"),
     ("cancel-job retry-job", ADMIN, BOTH, "job"),
     ("revoke-invitation", ADMIN, BOTH, "invitation"),
@@ -87,6 +87,7 @@ _ROWS = [
 FOR_USERS = {"home", "add-evaluation", "change-password", "logout", "tokens", "revoke-token"}
 FOR_USERS |= {"api-docs", "api-schema", "api-evaluations", "api-tokens", "api-token"}
 FOR_USERS |= {"provider-connect"}
+FOR_USERS |= {"undo-deletion", "api-deleted", "api-undo-deletion"}
 FOR_ANYONE = {"login", "set-password", "invitation", "health", "provider", "provider-callback", "provider-join"}
 
 

@@ -10,6 +10,7 @@ SHARED_PAGES = ["", "guidelines/", "files/", "export/", "dashboard/", "dashboard
 SHARED_PAGES += ["scores/", "scores/compare/", "scores/parts/", "scores/errors/"]
 SHARED_PAGES += ["assignments/", "checks/", "practice/", "agreement/", "assessors/", "my-record/", "adjudication/"]
 PAGES = [*SHARED_PAGES, "kits/", "history/", "guidelines/edit/", "pool/", "people/", "jobs/", "settings/"]
+PAGES += ["delete/"]
 PAGES += ["model/", "progress/", "replay/", "validation/", "releases/changes/", "slots/", "slots/new/"]
 LINK_PAGES = [*SHARED_PAGES, "review/", "review/history/", "linker/", "links/"]
 CLUSTER_PAGES = ["clusters/", "clusters/quick/", "clusters/next/"]
