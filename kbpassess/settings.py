@@ -106,6 +106,7 @@ DATABASES: dict[str, dict[str, Any]] = {
 }
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["ENGINE"] = "kbpassess.queued_sqlite3"
     DATABASES["default"]["OPTIONS"] = {
         # IMMEDIATE makes a second writer wait its turn instead of failing; FULL makes each commit survive a power cut.
         "transaction_mode": "IMMEDIATE",
