@@ -4,3 +4,7 @@ class Refusal(Exception):  # noqa: N818
 
 class Conflict(Refusal):
     """A request that clashes with something done before it."""
+
+
+class Unavailable(Refusal):
+    """A sound request that cannot be met for now, and should be kept and sent again."""

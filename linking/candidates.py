@@ -33,6 +33,7 @@ ORIGINS = {
 
 MOST_CANDIDATES = 40
 _MOST_WORDS = 10
+_BROAD = 2000
 
 
 class Candidate(NamedTuple):
@@ -43,8 +44,13 @@ class Candidate(NamedTuple):
     score: float
 
 
-_Search = tuple[Query, int, bool]
-"""A query, how many hits to keep, and whether popularity counts."""
+class _Search(NamedTuple):
+    """`matches` is about how many entries the query matches, where that may be many."""
+
+    query: Query
+    limit: int
+    by_popularity: bool
+    matches: int = 0
 
 
 class _Forms(NamedTuple):
@@ -58,8 +64,8 @@ def find_candidates(context: Context, variants: Sequence[Variant], voted: Iterab
     """Return at most `MOST_CANDIDATES` entries, and those that other systems `voted` for."""
     base, forms = context.reading.base, _list_forms(context, variants)
     found: dict[str, tuple[Profile, float]] = {}
-    for query, limit, by_popularity in _plan_searches(context, forms) if forms.key else []:
-        hits = base.find(query, limit, by_popularity=by_popularity)
+    for query, limit, by_popularity, matches in _plan_searches(context, forms) if forms.key else []:
+        hits = base.find(query, limit, by_popularity=by_popularity, is_broad=matches > _BROAD)
         for profile, score in hits[: MOST_CANDIDATES - len(found)]:
             found.setdefault(profile.id, (profile, score / (hits[0][1] or 1)))
     for profile in filter(None, map(base.find_profile, voted)):
@@ -91,38 +97,48 @@ def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
     )
     matches = base.count_matches(exact)
     if matches:
-        yield base.require([exact], liking), 8, False
+        yield _Search(base.require([exact], liking), 8, False)
     if matches > 8:
-        yield base.either([base.match("name", key, 10), base.match("key", key)]), 4, True
+        yield _Search(base.either([base.match("name", key, 10), base.match("key", key)]), 4, True)
     if forms.letters:
-        yield base.require([base.match("initials", forms.letters, 10)], liking), 4, True
+        yield _Search(
+            base.require([base.match("initials", forms.letters, 10)], liking),
+            4,
+            True,
+            base.count("initials", forms.letters),
+        )
     titled = [base.match("title", term) for term in sorted(context.terms)]
     for name, limit in [(key, 8), *((country, 3) for country in forms.countries[:1])]:
         including = base.require(base.match("words", word) for word in name.split()[:_MOST_WORDS])
         matches = base.count_matches(including)
         if matches:
-            yield base.require([including], [*liking, *titled]), limit, False
+            yield _Search(base.require([including], [*liking, *titled]), limit, False, matches)
         if matches > limit:
-            yield base.require([including], liking[::2]), limit, True
-            yield base.require([including], liking), limit, True
-            yield including, limit // 2, True
+            yield _Search(base.require([including], liking[::2]), limit, True, matches)
+            yield _Search(base.require([including], liking), limit, True, matches)
+            yield _Search(including, limit // 2, True, matches)
     if not base.count("key", key):
         yield from _plan_rescue(base, context, words, liking)
     if map_nouns().get(words[-1]) == "person":  # "The Senator" is likely the person whom the document names most.
         people = [name for name, _ in list_names(context.reading.opening).counts.most_common(3)]
-        yield base.either(base.match("words", word) for name in people for word in make_key(name).split()), 2, True
+        named = [word for name in people for word in make_key(name).split()]
+        matches = sum(base.count("words", word) for word in named)
+        yield _Search(base.either(base.match("words", word) for word in named), 2, True, matches)
     if context.terms:
-        yield base.require([base.quote(context.mention.name)], liking), 2, False
+        matches = min(base.count("text", term) for term in context.terms)
+        yield _Search(base.require([base.quote(context.mention.name)], liking), 2, False, matches)
 
 
 def _plan_rescue(base: KnowledgeBase, context: Context, words: list[str], liking: list[Query]) -> Iterable[_Search]:
     """No entry has the name, so try near spellings, parts of it, and its stems."""
-    yield base.resemble(context.key), 2, True
+    yield _Search(base.resemble(context.key), 2, True)
     if len(words) > 1:
         parts = sorted({" ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])})
-        yield base.either(base.match("name", part, len(part) ** 2) for part in parts), 3, True
-    stems = [base.match("title", term, 2) for term in sorted(context.terms)[:_MOST_WORDS]]
-    yield base.require([base.either(stems, max(1, len(stems) - 1))], liking[::2]), 4, True
+        yield _Search(base.either(base.match("name", part, len(part) ** 2) for part in parts), 3, True)
+    terms = sorted(context.terms)[:_MOST_WORDS]
+    stems = [base.match("title", term, 2) for term in terms]
+    matches = sum(sorted(base.count("title", term) for term in terms)[:2])  # A match lacks one stem at most.
+    yield _Search(base.require([base.either(stems, max(1, len(stems) - 1))], liking[::2]), 4, True, matches)
 
 
 def _find_origins(profile: Profile, forms: _Forms) -> frozenset[str]:

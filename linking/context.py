@@ -35,7 +35,7 @@ class Reading:
     def kindred(self) -> list[Profile]:
         """The entries most like the document. They lend it words and names that a short text lacks."""
         terms = (self.base.match("text", term, self.vector[term]) for term in self.topic)
-        return [profile for profile, _ in self.base.find(self.base.either(terms), _KINDRED)]
+        return [profile for profile, _ in self.base.find(self.base.either(terms), _KINDRED, is_broad=True)]
 
     @cached_property
     def kindred_vector(self) -> Vector:

@@ -4,8 +4,12 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
-from kbpassess.errors import Refusal
+from kbpassess.bases.models import Base
+from kbpassess.errors import Unavailable
 from kbpassess.evaluations.models import Evaluation
+from kbpassess.jobs.models import Job
+from kbpassess.jobs.queue import request_job
+from linking.base.folders import locate_index
 from linking.records import NIL
 
 if TYPE_CHECKING:
@@ -13,12 +17,36 @@ if TYPE_CHECKING:
 
 
 def open_base(evaluation: Evaluation) -> "KnowledgeBase | None":
+    """If the index is not usable, ask for it to be built again and raise `Unavailable`. Jobs use `prepare_base`."""
     if evaluation.base is None:
         return None
-    folder = settings.HOME / evaluation.base.folder
-    if not folder.is_dir():
-        raise Refusal("The knowledge base's index is missing from the home folder. An admin must upload it again.")
-    return open_index(folder)
+    if index := find_index(evaluation.base):
+        return index
+    job = evaluation.jobs.filter(kind="index").exclude(state=Job.State.DONE).order_by("pk").last()
+    job = job or request_job(evaluation, "index")
+    if job.is_unfinished:
+        raise Unavailable(f"The knowledge base is being indexed again ({job.progress:.0%} done). Try again shortly.")
+    reason = job.error or "Indexing was cancelled. An admin can retry it from the jobs."
+    raise Unavailable(f"The knowledge base has no usable index. {reason}")
+
+
+def find_index(base: Base) -> "KnowledgeBase | None":
+    """Return None if the index is missing, damaged or of another release."""
+    from linking.base.index import UNUSABLE
+
+    try:
+        return open_index(locate_index(settings.HOME, base.checksum))
+    except UNUSABLE:
+        return None
+
+
+def request_missing_indexes() -> None:
+    """Called as a worker starts, so that after an upgrade or a restore the indexes come back unasked."""
+    for evaluation in Evaluation.objects.exclude(base=None).select_related("base"):
+        if evaluation.base and find_index(evaluation.base) is None:
+            with evaluation.lock():
+                if not evaluation.jobs.filter(kind="index", state__in=Job.UNFINISHED).exists():
+                    request_job(evaluation, "index")
 
 
 @lru_cache(maxsize=4)

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db.models import Count
 
-from kbpassess.bases.opening import open_base
+from kbpassess.bases.storing import prepare_base
 from kbpassess.evaluations.material import load_documents
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.models import Job
@@ -45,7 +45,7 @@ def plan_chunks(evaluation: Evaluation, progress: Progress) -> None:
 def link_chunk(evaluation: Evaluation, progress: Progress, *, version: int, docids: list[str]) -> None:
     """Write proposals and places in the queue, unless a newer linking has been asked for. Decisions are only read."""
     current = Linker.objects.filter(evaluation=evaluation, version=version)
-    linker, base = current.first(), open_base(evaluation)
+    linker, base = current.first(), prepare_base(evaluation, progress)
     if linker is None or base is None:
         return
     progress(0, "Linking")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kbpassess.bases.opening import open_base
+from kbpassess.bases.storing import prepare_base
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.runner import Progress
 from kbpassess.links.linking import find_linker
@@ -16,8 +16,9 @@ from linking.diagnostics import diagnose
 
 def diagnose_linker(evaluation: Evaluation, progress: Progress) -> None:
     """Hold decisions against forecasts, not against the latest proposals, which may have been trained on them."""
+    base = prepare_base(evaluation, progress)
     progress(0, "Reading the decisions")
-    base, examples, forecasts = open_base(evaluation), load_examples(evaluation), load_forecasts(evaluation)
+    examples, forecasts = load_examples(evaluation), load_forecasts(evaluation)
     diagnostics = {}
     if base is not None and (size := len(examples.gold.keys() & forecasts.keys())):
         cases = _study(base, examples, progress)

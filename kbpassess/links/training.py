@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from kbpassess.bases.opening import open_base
+from kbpassess.bases.storing import prepare_base
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.material import load_documents
 from kbpassess.evaluations.models import Evaluation
@@ -56,7 +56,7 @@ def load_examples(evaluation: Evaluation) -> Examples:
 
 def retrain_linker(evaluation: Evaluation, progress: Progress) -> None:
     """Decisions for entries that the base lacks are left out: no linker could give them."""
-    linker, base = find_linker(evaluation), open_base(evaluation)
+    linker, base = find_linker(evaluation), prepare_base(evaluation, progress)
     progress(0, "Reading the decisions")
     decided, mentions, documents = load_examples(evaluation)
     gold = {query_id: link for query_id, link in decided.items() if is_nil(link.link) or (base and base.get(link.link))}

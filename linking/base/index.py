@@ -7,12 +7,15 @@ from functools import lru_cache
 from pathlib import Path
 
 import orjson
-from tantivy import DocAddress, Index, Occur, Query
+from tantivy import DocAddress, Index, Occur, Query, Searcher
 
 from linking.base.profiles import Profile
-from linking.base.schema import ANALYSER, SUMMARY, make_schema, prepare
+from linking.base.schema import ANALYSER, CORE, SUMMARY, make_schema, prepare
 from linking.names import make_key
 from linking.records import TYPES, Entry
+
+UNUSABLE = (OSError, ValueError)
+"""What opening an index raises if any of its files is missing or cut short."""
 
 _MOST_WORDS = 12
 
@@ -22,9 +25,8 @@ class KnowledgeBase:
 
     def __init__(self, folder: Path) -> None:
         self._schema = make_schema()
-        index = prepare(Index.open(str(folder)))
-        index.config_reader("manual")
-        self._searcher = index.searcher()
+        self._searcher = _open_searcher(folder)
+        self._core = _open_searcher(folder / CORE) if folder.joinpath(CORE).exists() else self._searcher
         self.size = self._searcher.num_docs
         self.given_types: list[str] = orjson.loads(folder.joinpath(SUMMARY).read_bytes())["types"]
         self.types = list(dict.fromkeys([*TYPES, *self.given_types]))
@@ -70,11 +72,16 @@ class KnowledgeBase:
                 found |= {hit.id: hit for hit in hits}
         return [profile.entry for profile in found.values()][:limit]
 
-    def find(self, query: Query, limit: int, *, by_popularity: bool = False) -> list[tuple[Profile, float]]:
-        """Return the best hits with their BM25 scores, which `by_popularity` multiplies by log popularity."""
-        weight = "popularity" if by_popularity else None
-        hits = self._searcher.search(query, limit, count=False, weight_by_field=weight).hits
-        return [(self._load(address.segment_ord, address.doc), score) for score, address in hits]
+    def find(
+        self, query: Query, limit: int, *, by_popularity: bool = False, is_broad: bool = False
+    ) -> list[tuple[Profile, float]]:
+        """Return the best hits with their BM25 scores, which `by_popularity` multiplies by log popularity.
+
+        Scoring takes time for every match, so a query that `is_broad` looks only at a large base's popular core.
+        """
+        searcher, weight = self._core if is_broad else self._searcher, "popularity" if by_popularity else None
+        hits = searcher.search(query, limit, count=False, weight_by_field=weight).hits
+        return [(self._load(searcher, address.segment_ord, address.doc), score) for score, address in hits]
 
     def count(self, field: str, term: str) -> int:
         return self._searcher.doc_freq(field, term)
@@ -107,13 +114,27 @@ class KnowledgeBase:
     def require(queries: Iterable[Query], preferring: Sequence[Query] = ()) -> Query:
         return Query.boolean_query([*((Occur.Must, q) for q in queries), *((Occur.Should, q) for q in preferring)])
 
-    def _read(self, segment: int, number: int) -> Profile:
-        document = self._searcher.doc(DocAddress(segment, number))
+    def _read(self, searcher: Searcher, segment: int, number: int) -> Profile:
+        document = searcher.doc(DocAddress(segment, number))
         return Profile(orjson.loads(document["entry"][0]), self.rarity)
 
     def _measure_rarity(self, term: str) -> float:
         """Inverse document frequency from 0 to 1, so that it means the same in a base of any size."""
         return math.log((self.size + 2) / (self.count("text", term) + 1)) / math.log(self.size + 2)
+
+
+def is_usable(folder: Path) -> bool:
+    try:
+        KnowledgeBase(folder)
+    except UNUSABLE:
+        return False
+    return True
+
+
+def _open_searcher(folder: Path) -> Searcher:
+    index = prepare(Index.open(str(folder)))
+    index.config_reader("manual")
+    return index.searcher()
 
 
 def _word_predicate(predicate: str) -> str:

@@ -1,12 +1,11 @@
-"""How an entry is laid out in the index. A change here needs a new `VERSION`, so that indexes are built again."""
+"""How an entry is laid out in the index. A change here needs a new `VERSION` in `folders`."""
 
 from tantivy import Filter, Index, Schema, SchemaBuilder, TextAnalyzerBuilder, Tokenizer
 
 from linking.spotting import TOKEN
 
-VERSION = 2
-
 SUMMARY = "summary.json"
+CORE = "core"
 
 ANALYSER = (
     TextAnalyzerBuilder(Tokenizer.simple())

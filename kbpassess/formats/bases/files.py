@@ -1,6 +1,7 @@
 """Finding the files of a knowledge base, and reading them as one."""
 
 import hashlib
+import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -48,6 +49,12 @@ class BaseFiles:
             with walk.guard(member.name):
                 digests.append(hashlib.file_digest(member.stored, "sha256").digest())
         return hashlib.sha256(b"".join(sorted(digests))).hexdigest()
+
+    def copy(self, folder: Path) -> None:
+        """Write the base's files alone into the folder, out of any archive, and numbered to keep their order."""
+        for number, member in enumerate(self._walk(Report())):
+            with folder.joinpath(f"{number:07}-{PurePosixPath(member.name).name[-60:]}").open("wb") as copy:
+                shutil.copyfileobj(member.stored, copy)
 
     def holds(self, name: str) -> bool:
         return name in self.names or name in self.archives
