@@ -22,14 +22,21 @@ pools_argument = click.argument(
 class Finished(NamedTuple):
     output: str
     seconds: float
+    peak_mb: float
 
 
 def run_command(*arguments: object) -> Finished:
     started = time.perf_counter()
-    result = subprocess.run([*KBPASSESS, *map(str, arguments)], capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise click.ClickException(result.stderr)
-    return Finished(result.stdout, time.perf_counter() - started)
+    with tempfile.TemporaryFile("w+") as errors:
+        command = [*KBPASSESS, *map(str, arguments)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
+            assert process.stdout
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)  # Unlike `wait`, it tells what this one process used.
+        if status:
+            errors.seek(0)
+            raise click.ClickException(errors.read())
+    return Finished(output, time.perf_counter() - started, usage.ru_maxrss / 1024)
 
 
 @contextmanager
