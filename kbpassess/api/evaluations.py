@@ -158,6 +158,7 @@ DELETED = [
 urlpatterns = [
     route("", "api-evaluation", get=show_evaluation),
     route("settings/", "api-settings", patch=change_settings),
+    route("deletion/", "api-delete-evaluation", post=delete_evaluation),
     route("guidelines/", "api-guidelines", get=list_guidelines),
     route("guidelines/<int:version>/", "api-guideline", get=show_guideline),
     route("guidelines/revisions/", "api-revise-guidelines", post=revise_guideline),

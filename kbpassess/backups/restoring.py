@@ -1,7 +1,6 @@
 """Fills an empty installation from a backup, wholly or not at all."""
 
 import json
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -19,6 +18,7 @@ from kbpassess.backups.rows import load_rows
 from kbpassess.errors import Refusal
 from kbpassess.home import SECRET_FILE, flush_to_disk, hold_home_lock
 from kbpassess.jobs.runner import Progress
+from linking.scratch import open_scratch
 
 _ADVICE = "Restore into a new KBPASSESS_HOME and, on PostgreSQL, a new database."
 
@@ -35,7 +35,7 @@ def restore_backup(path: Path, progress: Progress) -> Manifest:
         schema.check_known(migrations, str(path))
         _check_empty()
         _check_home(secret)
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=settings.HOME, prefix=".restoring-")))
+        scratch = stack.enter_context(open_scratch(settings.HOME))
         for name in manifest.files:
             flush_to_disk(Path(archive.extract(name, scratch)))
         with ExitStack() as undo:
@@ -98,6 +98,9 @@ def _one_transaction() -> Iterator[None]:
 
 def _load_tables(archive: ZipFile, apps: Apps, progress: Progress) -> None:
     tables = schema.list_tables(apps)
+    if connection.vendor == "postgresql":  # Migrations leave some foreign keys immediate until the commit.
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
     for done, (table, model) in enumerate(tables.items()):
         progress(0.2 + 0.7 * done / len(tables), f"Loading {table}")
         with archive.open(name_table(table)) as file:

@@ -2,7 +2,6 @@
 
 import json
 import os
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -21,6 +20,8 @@ from kbpassess.errors import Refusal
 from kbpassess.formats.collection import Warn
 from kbpassess.home import SECRET_FILE, flush_to_disk
 from kbpassess.jobs.runner import Progress
+from linking.base.folders import list_indexes, locate_files
+from linking.scratch import open_scratch
 
 # The connection's own transactions are IMMEDIATE on SQLite, and one of those would hold up every verdict.
 _BEGIN = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
@@ -47,9 +48,8 @@ def save_backup(path: Path, progress: Progress, warn: Warn) -> Manifest:
 
 @contextmanager
 def _create_whole(path: Path) -> Iterator[Path]:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
-        draft = Path(scratch, "draft")
+    with open_scratch(path.parent) as scratch:
+        draft = scratch / "draft"
         draft.touch(mode=0o600)
         yield draft
         flush_to_disk(draft)
@@ -87,12 +87,16 @@ def _write_tables(archive: ZipFile, apps: Apps, progress: Progress) -> dict[str,
 
 def _list_folders(apps: Apps, warn: Warn) -> list[Path]:
     """Return the folders that rows name. A command's own files, whose paths are absolute, are not ours."""
-    folders = set(apps.get_model("uploads.Upload").objects.values_list("path", flat=True))
-    for label, folder in apps.get_model("bases.Base").objects.values_list("label", "folder"):
-        folders.add(folder)
-        if not settings.HOME.joinpath(folder).is_dir():
-            warn(f"The index of the knowledge base {label} is missing from {settings.HOME}, and so from the backup.")
-    return [settings.HOME / folder for folder in sorted(folders) if not Path(folder).is_absolute()]
+    uploads = apps.get_model("uploads.Upload").objects.values_list("path", flat=True)
+    folders = {settings.HOME / path for path in uploads if not Path(path).is_absolute()}
+    for label, checksum in apps.get_model("bases.Base").objects.values_list("label", "checksum"):
+        files = locate_files(settings.HOME, checksum)
+        # An index is built again from the files, so it is saved only for a base that was stored without them.
+        kept = [files] if files.is_dir() else list_indexes(settings.HOME, checksum)
+        if not kept:
+            warn(f"The knowledge base {label} is missing from {settings.HOME}, and so from the backup.")
+        folders.update(kept)
+    return sorted(folders)
 
 
 def _write_files(archive: ZipFile, folders: list[Path], progress: Progress) -> list[str]:

@@ -32,18 +32,21 @@ def demo(port: int) -> None:
 def _prepare_demo(address: str) -> list[str]:
     from kbpassess.accounts.credentials import ensure_user
     from kbpassess.cli.demo_team import simulate_team
+    from kbpassess.evaluations.models import Evaluation
     from kbpassess.evaluations.people import set_role
 
-    evaluations = [_load_sample(name) for name in _TITLES]
+    deleted = set(Evaluation.objects.exclude(deleted_at=None).values_list("name", flat=True))
+    samples = {name: _load_sample(name) for name in _TITLES if name not in deleted}
     lines = []
     for username, role in _PEOPLE.items():
         user, password = ensure_user(username), secrets.token_hex(8)
         user.set_password(password)
         user.save()
-        for evaluation in evaluations:
+        for evaluation in samples.values():
             set_role(evaluation=evaluation, user=user, role=role)
         lines.append(f"{role:<9} user: {username:<16} password: {password}")
-    simulate_team(evaluations[0], _SAMPLE / evaluations[0].name)
+    if news := samples.get("harbour-news"):
+        simulate_team(news, _SAMPLE / news.name)
     return lines
 
 

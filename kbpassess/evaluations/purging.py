@@ -14,6 +14,7 @@ from django.utils import timezone
 from kbpassess.bases.models import Base
 from kbpassess.evaluations.models import UNDO_PERIOD, Evaluation
 from kbpassess.work.bulk import take_turns
+from linking.base.folders import list_indexes, locate_files
 
 logger = logging.getLogger(__name__)
 
@@ -43,7 +44,8 @@ def _give_up_base(evaluation: Evaluation) -> None:
         if unused is None:
             return
         unused.delete()
-    shutil.rmtree(settings.HOME / unused.folder, ignore_errors=True)
+    for folder in [locate_files(settings.HOME, unused.checksum), *list_indexes(settings.HOME, unused.checksum)]:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def _purge(rows: models.QuerySet[Any]) -> None:

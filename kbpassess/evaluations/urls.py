@@ -4,6 +4,7 @@ from kbpassess.evaluations.views import evaluations, guidelines, people
 
 urlpatterns = [
     path("settings/", evaluations.edit_settings, name="settings"),
+    path("delete/", evaluations.confirm_deletion, name="delete-evaluation"),
     path("people/", people.list_people, name="people"),
     path("people/<int:pk>/role/", people.change_role, name="change-role"),
     path("people/<int:pk>/remove/", people.remove_person, name="remove-person"),
