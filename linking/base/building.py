@@ -61,6 +61,7 @@ def _spool(entries: Iterable[Entry], spool: IO[bytes], register: Register) -> No
         cites = list({make_key(name): None for name, _ in spot_names(kept.text)})
         register.add(entry, cites)
         spool.write(orjson.dumps([kept, cites], option=orjson.OPT_APPEND_NEWLINE))
+    spool.flush()
     if not register.size:
         raise ValueError("The knowledge base has no entries.")
 
