@@ -13,7 +13,9 @@ from django.template.defaultfilters import filesizeformat
 
 from kbpassess.accounts.provider import check_provider
 from kbpassess.bases.models import Base
+from kbpassess.bases.opening import find_index
 from kbpassess.errors import Refusal
+from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.workers import list_silent_lanes
 
 LEAST_FREE_BYTES = 500 * 1024**2
@@ -125,7 +127,13 @@ def _check_workers() -> str:
 
 
 def _check_indexes() -> str:
-    return f"{Base.objects.count()} in order"
+    bases = Base.objects.filter(pk__in=Evaluation.objects.values("base")).order_by("pk")
+    if unusable := [base.label for base in bases if find_index(base) is None]:
+        raise Refusal(
+            f"Missing, damaged or out of date: {', '.join(unusable)}. Restart a worker, which builds them again. If"
+            " that job fails, an admin must upload the knowledge base again."
+        )
+    return f"{len(bases)} in use"
 
 
 def _check_provider() -> str:
