@@ -10,7 +10,6 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.apps.registry import Apps
 from django.conf import settings
-from django.db import connection
 from django.utils import timezone
 
 from kbpassess.backups import schema
@@ -20,11 +19,9 @@ from kbpassess.errors import Refusal
 from kbpassess.formats.collection import Warn
 from kbpassess.home import SECRET_FILE, flush_to_disk
 from kbpassess.jobs.runner import Progress
+from kbpassess.snapshots import read_snapshot
 from linking.base.folders import list_indexes, locate_files
 from linking.scratch import open_scratch
-
-# The connection's own transactions are IMMEDIATE on SQLite, and one of those would hold up every verdict.
-_BEGIN = {"sqlite": "BEGIN DEFERRED", "postgresql": "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"}
 
 
 def save_backup(path: Path, progress: Progress, warn: Warn) -> Manifest:
@@ -32,7 +29,7 @@ def save_backup(path: Path, progress: Progress, warn: Warn) -> Manifest:
     if path.exists():
         raise Refusal(f"{path} exists already, and a backup never replaces a file. Choose another name.")
     with _create_whole(path) as draft, ZipFile(draft, "w", ZIP_DEFLATED, True, 1, strict_timestamps=False) as archive:
-        with _snapshot():
+        with read_snapshot():
             taken_at, migrations = timezone.now(), schema.list_applied()
             apps = _find_models(migrations)
             rows = _write_tables(archive, apps, progress)
@@ -55,16 +52,6 @@ def _create_whole(path: Path) -> Iterator[Path]:
         flush_to_disk(draft)
         draft.rename(path)
     flush_to_disk(path.parent)
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    with connection.cursor() as cursor:
-        cursor.execute(_BEGIN[connection.vendor])
-    try:
-        yield
-    finally:
-        connection.rollback()
 
 
 def _find_models(migrations: list[schema.Migration]) -> Apps:
