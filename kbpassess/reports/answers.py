@@ -81,7 +81,9 @@ def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QueryS
 
 
 def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, str, float | None]]) -> list[Answer]:
-    responses = select_pool(evaluation).filter(kit__in={row[0] for row in rows}, folded__in={row[1] for row in rows})
+    # The kits imply the evaluation. Named too, it would have SQLite read the whole pool.
+    kits, fillers = {row[0] for row in rows}, {row[1] for row in rows}
+    responses = Response.objects.filter(Response.IN_POOL, kit__in=kits, folded__in=fillers)
     ranked = list(
         responses.select_related("kit", "proposal").order_by(F("proposal__confidence").desc(nulls_last=True), "pk")
     )

@@ -34,6 +34,8 @@ class Task(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "kind", "key"], name="one_task_a_content")]
         indexes = [
+            # Without it SQLite walks the constraint's index, in the order of the hashes, which is four times slower.
+            models.Index(fields=["evaluation", "kind", "id"], name="tasks_in_order"),
             models.Index(
                 fields=["evaluation", "kind", "verdict", "position", "id"],
                 condition=models.Q(active=True),
@@ -111,6 +113,11 @@ class Action(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["evaluation", "request_id"], name="one_action_a_request")]
+        indexes = [
+            models.Index(fields=["evaluation", "id"], name="actions_in_order"),
+            models.Index(fields=["evaluation", "kind"], name="actions_of_a_kind"),
+            models.Index(fields=["user", "evaluation", "id"], name="actions_of_a_person"),
+        ]
 
 
 class Decision(models.Model):

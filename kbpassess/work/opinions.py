@@ -34,14 +34,17 @@ class CheckAnswer(NamedTuple):
     at: datetime
 
 
-def load_opinions(evaluation: Evaluation, kind: str | None = None) -> list[Opinion]:
+def load_opinions(evaluation: Evaluation, kind: str | None = None, *, skip_sole: bool = False) -> list[Opinion]:
     """Return each person's latest verdict on each task, leaving out what was undone, withdrawn or sent back.
 
     An admin who gave a second opinion and later ruled on the task is represented by the opinion.
+    `skip_sole` leaves out the tasks that have a `sole_judge`, which already says whose opinion they hold.
     """
     decisions = select_standing().filter(action__evaluation=evaluation)
     if kind:
         decisions = decisions.filter(task__kind=kind)
+    if skip_sole:
+        decisions = decisions.filter(task__sole_judge=None)
     blind = set(decisions.filter(aspect__startswith=BLIND).values_list("task", "action"))
     columns = ("task", "aspect", "value", "action", "action__user", "action__authority", "action__created_at")
     said: dict[int, dict[int | None, Opinion]] = defaultdict(dict)

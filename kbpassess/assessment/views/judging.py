@@ -5,6 +5,7 @@ from django.shortcuts import render
 from kbpassess.assessment.additions import list_asked_slots
 from kbpassess.assessment.cards import find_card
 from kbpassess.assessment.descriptions import describe_decision
+from kbpassess.assessment.history import select_history
 from kbpassess.assessment.passages import excerpt_documents
 from kbpassess.desk.history import list_events, select_own_verdicts
 from kbpassess.desk.pages import find_way_back
@@ -13,7 +14,6 @@ from kbpassess.evaluations.models import Membership, Role
 from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.hops import name_responses
 from kbpassess.pool.models import VERDICT_LABELS, Kit, Run
-from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.work.blinds import lift_veil, veil
 from kbpassess.work.leases import release_all
 
@@ -61,11 +61,7 @@ def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
     evaluation = member.evaluation
     form = HistoryFilters(request.GET)
     filters = read_filters(form)
-    found = select_pool(evaluation).filter(match_search(evaluation, filters["q"])) if "q" in filters else None
-    decisions = select_own_verdicts(member, found).select_related("task__response__kit")
-    if "verdict" in filters:
-        decisions = decisions.filter(value__label=filters["verdict"])
-    page = paginate(request, decisions)
+    page = paginate(request, select_history(member, filters))
     veil(member, [decision.task.response for decision in page])
     names = name_responses(evaluation, (decision.task.response for decision in page))
     rows = [
