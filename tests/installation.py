@@ -1,16 +1,20 @@
 """A whole installation in processes of its own: commands, web server and workers, as an operator runs them."""
 
+import atexit
 import fcntl
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 from uuid import uuid4
 
@@ -28,6 +32,11 @@ def wait_for(condition, seconds=60):
     return result
 
 
+def find_free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Installation:
     def __init__(self, home, environment):
         self.home = home
@@ -35,8 +44,7 @@ class Installation:
         del self.environment["DJANGO_SETTINGS_MODULE"]
         self.log = home.with_name(f"{home.name}.log")
         self.processes = []
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.port = find_free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def run(self, *arguments, check=True):
@@ -86,24 +94,42 @@ class Installation:
 @contextmanager
 def install(folder):
     """Yield an empty installation, on a database of its own wherever DATABASE_URL points."""
-    with _make_database() as environment:
+    migrated = _migrate_once()
+    with _make_database(template=migrated) as environment:
         installation = Installation(folder / "home", environment)
+        if not environment:
+            installation.home.mkdir(mode=0o700, parents=True)
+            for file in migrated.home.glob("kbpassess.sqlite3*"):
+                shutil.copy(file, installation.home)
         try:
             yield installation
         finally:
             installation.stop()
 
 
+@cache
+def _migrate_once():
+    """Return an installation whose database the others copy, which is much quicker than migrating each."""
+    kept = ExitStack()
+    atexit.register(kept.close)
+    folder = Path(kept.enter_context(TemporaryDirectory(prefix="kbpassess-migrated-")))
+    migrated = Installation(folder / "home", kept.enter_context(_make_database()))
+    script = "from kbpassess.cli.database import open_database; open_database()"
+    subprocess.run([sys.executable, "-c", script], env=migrated.environment, check=True, timeout=120)
+    return migrated
+
+
 @contextmanager
-def _make_database():
+def _make_database(template=None):
     url = os.environ.get("DATABASE_URL")
     if not url:
         yield {}
         return
     name = f"test_kbpassess_{uuid4().hex}"
     parts = urlsplit(url)
+    source = urlsplit(template.environment["DATABASE_URL"]).path[1:] if template else "template1"
     with psycopg.connect(url, autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {source}")
         try:
             yield {"DATABASE_URL": f"{parts.scheme}://{parts.netloc}/{name}?{parts.query}"}
         finally:

@@ -39,10 +39,6 @@ def write_output(path: Path, lines: Iterable[str]) -> None:
         replace_files({path: lines})
 
 
-def replace_file(path: Path, lines: Iterable[str]) -> None:
-    replace_files({path: lines})
-
-
 def replace_files(files: Mapping[Path, Iterable[str]]) -> None:
     """Put the files in place once all are whole. A different file of such a name may be someone's only key: keep it."""
     drafts = {path: path.with_name(f".{path.name}.draft") for path in files}

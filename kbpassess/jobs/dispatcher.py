@@ -10,7 +10,7 @@ import time
 from collections.abc import Callable
 from datetime import timedelta
 
-from django.db import close_old_connections
+from django.db import close_old_connections, transaction
 from django.db.models import F, Q
 from django.utils import timezone
 
@@ -23,6 +23,7 @@ SWEEP_SECONDS = 3
 DEAD_AFTER = timedelta(seconds=15)
 RESEND_AFTER = timedelta(seconds=15)
 MAX_LOSSES = 3
+_LOCK_WAIT = timedelta(seconds=1)
 
 _wake = threading.Event()
 
@@ -43,8 +44,11 @@ def recover_lost_jobs() -> None:
     if not lost.exists():  # An UPDATE would take SQLite's write lock even to change nothing.
         return
     error = f"The worker stopped {MAX_LOSSES} times while running this job. It may be short of memory."
-    lost.filter(losses__gte=MAX_LOSSES - 1).update(state=Job.State.FAILED, error=error, finished_at=now)
-    lost.update(state=Job.State.QUEUED, losses=F("losses") + 1, step="", queued_at=now, sent_at=None)
+    with transaction.atomic():
+        if timezone.now() - now > _LOCK_WAIT:  # On SQLite, heartbeats were kept waiting by the same long write.
+            return
+        lost.filter(losses__gte=MAX_LOSSES - 1).update(state=Job.State.FAILED, error=error, finished_at=now)
+        lost.update(state=Job.State.QUEUED, losses=F("losses") + 1, step="", queued_at=now, sent_at=None)
 
 
 def _send_due_jobs(send: Callable[..., object]) -> None:

@@ -1,17 +1,17 @@
 """Runs one job, in a worker or in a command's own process."""
 
 import logging
-import operator
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from django.db import Error, connection
 from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
+from structlog.contextvars import bound_contextvars
 
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation
@@ -41,10 +41,16 @@ def run_job(job_id: int, *, watch: Progress | None = None, outlast: bool = False
 
     With `outlast`, as in a worker, a full disk or an absent database only puts the job off. In a command it fails.
     """
-    attempt: Callable[..., Any] = _outlast if outlast else operator.call
-    job = attempt(lambda: _claim(job_id))
+    job = _write(lambda: _claim(job_id), outlast=outlast)
     if job is None:
         return False
+    with bound_contextvars(job=job.pk, kind=job.kind, evaluation=job.evaluation.name, attempt=job.attempt):
+        _run(job, watch, outlast=outlast)
+    return True
+
+
+def _run(job: Job, watch: Progress | None, *, outlast: bool) -> None:
+    started = time.monotonic()
     ours = Job.objects.filter(pk=job.pk, state=Job.State.RUNNING, attempt=job.attempt)
     result: dict[str, object] = {"state": Job.State.DONE, "progress": 1, "step": ""}
     try:
@@ -60,8 +66,8 @@ def run_job(job_id: int, *, watch: Progress | None = None, outlast: bool = False
     except Exception as error:
         result = _describe_failure(job, error, outlast=outlast)
     finally:
-        attempt(lambda: _finish(job, ours, result))
-    return True
+        _write(lambda: _finish(job, ours, result), outlast=outlast)
+    logger.info("Job ended", extra={"state": result["state"], "ms": round(1000 * (time.monotonic() - started))})
 
 
 def run_jobs_here(evaluation: Evaluation, *, watch: Progress | None = None) -> None:
@@ -77,13 +83,13 @@ def scale_progress(progress: Progress, start: float, end: float) -> Progress:
     return lambda share, step: progress(start + share * (end - start), step)
 
 
-def _outlast(write: Callable[[], T]) -> T:
-    """Keep trying for as long as an outage lasts."""
+def _write(write: Callable[[], T], *, outlast: bool) -> T:
+    """With `outlast`, keep trying for as long as an outage lasts."""
     while True:
         try:
             return write()
         except Error as error:
-            if not find_outage(error):
+            if not (outlast and find_outage(error)):
                 raise
         connection.close()
         time.sleep(HEARTBEAT_SECONDS)

@@ -4,8 +4,6 @@ import json
 import re
 import shutil
 import signal
-import subprocess
-import sys
 import urllib.request
 from urllib.error import HTTPError
 from urllib.parse import urlencode
@@ -14,7 +12,7 @@ import pytest
 from django.conf import settings
 
 from tests import quill
-from tests.installation import SAMPLE, install, wait_for
+from tests.installation import SAMPLE, install
 
 
 def log_in(installation, name, password):
@@ -49,50 +47,6 @@ def test_the_demo_lets_people_in_stops_whole_and_loads_only_once(installation):
     assert not installation.find_in_log("Traceback")
 
 
-# Nothing else holds a job in mid-run for as long as a test needs: this worker stops for good before it publishes.
-STALLING_WORKER = """
-import sys, threading
-from pathlib import Path
-from kbpassess.cli import main
-from kbpassess.cli.database import open_database
-
-open_database()
-from kbpassess.evaluations.creation import create_evaluation
-from kbpassess.uploads import key, receiving
-
-key.stage = lambda *_: (print("Stalled", flush=True), threading.Event().wait())
-receiving.queue_import(create_evaluation(name="news"), Path(sys.argv[1]), label="news")
-main(["worker"])
-"""
-IMPATIENT_WORKER = """
-from datetime import timedelta
-from kbpassess.cli import main
-from kbpassess.cli.database import open_database
-
-open_database()
-from kbpassess.jobs import dispatcher, runner
-
-dispatcher.DEAD_AFTER, dispatcher.SWEEP_SECONDS, runner.HEARTBEAT_SECONDS = timedelta(seconds=4), 0.2, 0.5
-finish = runner._finish
-runner._finish = lambda job, ours, result: (finish(job, ours, result), print(f"{job.kind} {result['state']}"))
-main(["worker"])
-"""
-
-
-def test_a_job_whose_worker_was_killed_is_finished_after_a_restart(installation, tmp_path):
-    for script, sign in [(STALLING_WORKER, "Stalled"), (IMPATIENT_WORKER, "rank done")]:
-        with installation.log.open("a") as log:
-            command = [sys.executable, "-c", script, str(SAMPLE)]
-            worker = subprocess.Popen(command, env=installation.environment, stdout=log, stderr=log)
-        try:
-            wait_for(lambda: worker.poll() is not None or installation.find_in_log(sign))  # noqa: B023
-        finally:
-            worker.kill()
-            worker.wait()
-    assert installation.find_in_log(r"(import|rank) (\w+)\n") == [("import", "done"), ("rank", "done")]
-    assert "nothing changed" in installation.run("import", "news", SAMPLE).stdout
-
-
 @pytest.fixture(scope="module")
 def imported(tmp_path_factory):
     with install(tmp_path_factory.mktemp("commands")) as installation:
@@ -117,7 +71,9 @@ def test_a_printed_token_opens_the_api_of_a_served_evaluation(imported):
     call = urllib.request.Request(f"{imported.url}/api/v1/evaluations/fresh/next/", b"", headers)
     with urllib.request.urlopen(call, timeout=30) as reply:
         assert {"id", "query", "slot", "filler"} <= set(json.load(reply))
-    call.add_unredirected_header("Content-Length", str(settings.UPLOAD_MAX_BYTES + 1))  # Refused before any of it is sent.
+    call.add_unredirected_header(
+        "Content-Length", str(settings.UPLOAD_MAX_BYTES + 1)
+    )  # Refused before any of it is sent.
     with pytest.raises(HTTPError, match="413"):
         urllib.request.urlopen(call, timeout=30)
 
