@@ -8,21 +8,19 @@ from rest_framework import serializers
 from kbpassess.api.conventions import Call, Described, Paged, operation, route
 from kbpassess.api.history import Event, OwnVerdict, describe_events, describe_own
 from kbpassess.bases.opening import open_base
-from kbpassess.desk.history import list_events, select_own_verdicts
+from kbpassess.desk.history import list_events
 from kbpassess.desk.requests import MAX_ITEMS
 from kbpassess.evaluations.models import Role, TaskType
 from kbpassess.links import listing
-from kbpassess.links.mentions import select_mentions
 from kbpassess.links.models import RunLink
 from kbpassess.pool.runs import select_runs
 from kbpassess.review.cards import find_card, find_mention
 from kbpassess.review.corrections import select_alike
 from kbpassess.review.descriptions import describe_decision, describe_item
 from kbpassess.review.entries import Option, make_option
+from kbpassess.review.history import select_history
 from kbpassess.review.views import SEARCH_RESULTS
 from kbpassess.work.blinds import lift_veil
-from linking.names import fold
-from linking.records import NIL
 
 
 class Search(serializers.Serializer):
@@ -108,10 +106,7 @@ def show_record(call: Call, pk: int) -> Record:
 @operation(Role.ASSESSOR, task=TaskType.LINKS, filters=HistoryFilters, reply=Paged(OwnVerdict))
 def list_own_links(call: Call) -> Described:
     """Your latest link for each mention, newest first. `request_id` is the `target` for the action `undo`."""
-    mentions = select_mentions(call.evaluation).filter(folded__contains=fold(call.filters["q"]))
-    decisions = select_own_verdicts(call.member, mentions).select_related("task__mention")
-    if "nil" in call.filters:
-        decisions = (decisions.filter if call.filters["nil"] else decisions.exclude)(value__label=NIL)
+    decisions = select_history(call.member, **call.filters)
     return Described(decisions, lambda page: (describe_own(d, d.task.mention.name) for d in page))
 
 

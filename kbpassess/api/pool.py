@@ -1,25 +1,23 @@
 """The responses of a slot-filling evaluation: as items, in kits, and merged into the admin's pool."""
 
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Q
 from rest_framework import serializers
 
 from kbpassess.api.conventions import Call, Described, Paged, operation, route
 from kbpassess.api.history import Event, OwnVerdict, describe_events, describe_own
 from kbpassess.assessment.cards import find_card, find_subject
 from kbpassess.assessment.descriptions import describe_decision
-from kbpassess.assessment.kits import rank_kit, summarise_kits
-from kbpassess.assessment.second_pass import CONFIRMED, list_awaiting, sign_kit
-from kbpassess.desk.history import list_events, select_own_verdicts
+from kbpassess.assessment.history import select_history
+from kbpassess.assessment.kits import STATES, KitList, KitSummary, rank_kit
+from kbpassess.assessment.second_pass import is_confirmed, sign_kit
+from kbpassess.desk.history import list_events
 from kbpassess.desk.requests import IdField
 from kbpassess.evaluations.models import Role, TaskType
-from kbpassess.pool.models import VERDICT_LABELS, Kit, Response, Run
-from kbpassess.pool.responses import match_search, select_pool
+from kbpassess.pool.models import VERDICT_LABELS, Response, Run
 from kbpassess.reports import answers
 from kbpassess.reports.summary import Tally, tally_pool
-from kbpassess.work.blinds import lift_veil
+from kbpassess.work.blinds import lift_veil, load_veiled
 from validation.records import Span
 
 
@@ -35,7 +33,7 @@ class PoolFilters(Searching):
 
 class KitFilters(Searching):
     state = serializers.ChoiceField(
-        ["open", "awaiting"], required=False, help_text="With unjudged responses, or awaiting the second pass."
+        list(STATES), required=False, help_text="With unjudged responses, or awaiting the second pass."
     )
 
 
@@ -119,7 +117,8 @@ class Record(NamedTuple):
 
 @operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=Tally)
 def tally_responses(call: Call) -> Tally:
-    return tally_pool(call.evaluation)
+    """A response that is blind for you counts with your own answer, or as unjudged."""
+    return tally_pool(call.evaluation, load_veiled(call.member).values())
 
 
 @operation(Role.ADMIN, task=TaskType.SLOTS, filters=PoolFilters, reply=Paged(Answer))
@@ -132,22 +131,19 @@ def list_answers(call: Call) -> Described:
 @operation(Role.ASSESSOR, task=TaskType.SLOTS, filters=KitFilters, reply=Paged(KitRow))
 def list_kits(call: Call) -> Described:
     """A kit is the responses to one query and slot. They come in the order in which the queue would reach them."""
-    evaluation, awaiting = call.evaluation, set(list_awaiting(call.evaluation))
-    rows = summarise_kits(evaluation, match_search(evaluation, call.filters["q"]) if "q" in call.filters else Q())
-    if state := call.filters.get("state"):
-        rows = [row for row in rows if (row["unjudged"] if state == "open" else row["kit"] in awaiting)]
-    return Described(rows, partial(_describe_kits, awaiting))
+    kits = KitList(call.member)
+    return Described(kits.select(call.filters), lambda page: map(_describe_kit, kits.summarise(page)))
 
 
 @operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=KitDetail)
 def show_kit(call: Call, pk: int) -> KitDetail:
     """Its items, likeliest first, and its classes. `signature` goes back with the action `confirm`."""
     subject = find_subject(call.member, pk)
-    kit, signature = subject.kit, sign_kit(subject.kit)  # Signed before it is read, as for the board.
+    kit, signature = subject.kit, sign_kit(subject.kit, subject.unseen)  # Signed before it is read, as for the board.
     items = [KitItem(response.pk, response.filler, response.docid, response.parent_id) for response in rank_kit(kit)]
     classes = [EquivalenceClass(c.number, c.known, c.fillers, [m.pk for m in c.members]) for c in subject.classes]
-    is_confirmed = kit.outcome.get(CONFIRMED) == signature
-    return KitDetail(pk, subject.query.name, kit.slot, subject.known_fillers, items, classes, signature, is_confirmed)
+    confirmed = is_confirmed(kit, signature)
+    return KitDetail(pk, subject.query.name, kit.slot, subject.known_fillers, items, classes, signature, confirmed)
 
 
 @operation(Role.ASSESSOR, task=TaskType.SLOTS, reply=Item)
@@ -175,11 +171,7 @@ def show_record(call: Call, pk: int) -> Record:
 @operation(Role.ASSESSOR, task=TaskType.SLOTS, filters=HistoryFilters, reply=Paged(OwnVerdict))
 def list_own_verdicts(call: Call) -> Described:
     """Your latest verdict on each item, newest first. `request_id` is the `target` for the action `undo`."""
-    evaluation, filters = call.evaluation, call.filters
-    found = select_pool(evaluation).filter(match_search(evaluation, filters["q"])) if "q" in filters else None
-    decisions = select_own_verdicts(call.member, found).select_related("task__response")
-    if "verdict" in filters:
-        decisions = decisions.filter(value__label=filters["verdict"])
+    decisions = select_history(call.member, call.filters)
     return Described(decisions, lambda page: (describe_own(d, d.task.response.filler) for d in page))
 
 
@@ -188,10 +180,8 @@ def _describe_answer(answer: answers.Answer) -> Answer:
     return Answer(answer.entity, answer.best.kit.slot, answer.best.filler, answer.confidence, answer.reason, cited)
 
 
-def _describe_kits(awaiting: set[int], rows: list[dict[str, Any]]) -> list[KitRow]:
-    kits = Kit.objects.in_bulk([row["kit"] for row in rows])
-    found = ((kits[row["kit"]], row["total"], row["unjudged"]) for row in rows)
-    return [KitRow(kit.pk, *kit.pair, kit.hop, total, unjudged, kit.pk in awaiting) for kit, total, unjudged in found]
+def _describe_kit(row: KitSummary) -> KitRow:
+    return KitRow(row.kit.pk, *row.kit.pair, row.kit.hop, row.total, row.unjudged, row.awaits_second_pass)
 
 
 urlpatterns = [

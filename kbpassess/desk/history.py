@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from kbpassess.evaluations.models import Membership
 from kbpassess.work.decisions import select_standing
@@ -22,7 +22,7 @@ def select_own_verdicts(member: Membership, tasks: QuerySet | None = None) -> Qu
     own = select_standing().filter(action__evaluation=member.evaluation, action__user=member.user)
     own = own.filter(aspect__in=[VERDICT, name_own(CHECK, member.user_id)])
     if tasks is not None:
-        own = own.filter(task__in=tasks.values("pk"))
+        own = own.filter(Exists(tasks.filter(pk=OuterRef("task"))))
     latest = own.values("task").annotate(latest=Max("pk")).values("latest")
     return Decision.objects.filter(pk__in=latest).select_related("action").order_by("-pk")
 

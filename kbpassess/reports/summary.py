@@ -1,6 +1,7 @@
 """How far the key has come, and what anyone who takes it should know."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from django.db.models import Count
@@ -14,6 +15,7 @@ from kbpassess.quality.cases import count_disputed
 from kbpassess.reports.key import stream_judged
 from kbpassess.reports.nesting import name_class, nest_rows
 from kbpassess.wording import count
+from kbpassess.work.blinds import Veiled
 from validation.records import RIGHT, KeyRow, Verdict
 
 
@@ -49,9 +51,13 @@ class KeySummary:
     cautions: list[str]
 
 
-def tally_pool(evaluation: Evaluation) -> Tally:
+def tally_pool(evaluation: Evaluation, veiled: Iterable[Veiled] = ()) -> Tally:
+    """Those that are `veiled` count as they are shown."""
     pooled = evaluation.tasks.filter(kind=Response.KIND, active=True)
     counts = Counter(dict(pooled.values_list("verdict").annotate(Count("pk"))))
+    for task in veiled:
+        counts[task.verdict] -= task.active
+        counts[task.shown] += task.active
     right = sum(counts[verdict] for verdict in RIGHT)
     held_back = select_held_back(evaluation).count() if evaluation.layout.is_cold_start else 0
     return Tally(counts[""], right, counts["inexact"], counts["wrong"] + counts["ignored"], held_back)

@@ -15,6 +15,7 @@ from kbpassess.pool.runs import select_runs
 from kbpassess.reports.answers import STATES, describe_answers, select_answers
 from kbpassess.reports.exports import list_downloads
 from kbpassess.reports.summary import summarise_key, tally_pool
+from kbpassess.work.blinds import list_unseen, load_veiled
 from kbpassess.work.bulk import batch
 from kbpassess.work.outcomes import FLAG
 
@@ -35,10 +36,11 @@ class PoolFilters(forms.Form):
 @require_role(Role.ASSESSOR)
 def show_overview(request: HttpRequest, member: Membership) -> HttpResponse:
     evaluation = member.evaluation
+    veiled = load_veiled(member)
     context = {
-        "tally": tally_pool(evaluation),
+        "tally": tally_pool(evaluation, veiled.values()),
         "own": select_own_verdicts(member).count(),
-        "awaiting": len(list_awaiting(evaluation)),
+        "awaiting": len(list_awaiting(evaluation, list_unseen(veiled))),
     }
     if member.is_admin:
         context |= {

@@ -10,7 +10,7 @@ from kbpassess.desk.pages import find_way_back
 from kbpassess.desk.requests import MAX_ITEMS
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Membership, Role, TaskType
-from kbpassess.links.mentions import select_mentions, select_tasks
+from kbpassess.links.mentions import select_tasks
 from kbpassess.links.models import RunLink
 from kbpassess.paging import paginate, read_filters
 from kbpassess.pool.runs import select_runs
@@ -18,8 +18,8 @@ from kbpassess.review.cards import find_card, find_mention
 from kbpassess.review.corrections import select_alike
 from kbpassess.review.descriptions import describe_decision
 from kbpassess.review.entries import make_option
+from kbpassess.review.history import select_history
 from kbpassess.work.blinds import lift_veil, veil
-from linking.names import fold
 from linking.records import NIL
 
 SEARCH_RESULTS = 8
@@ -82,10 +82,8 @@ def search_base(request: HttpRequest, member: Membership) -> HttpResponse:
 def show_history(request: HttpRequest, member: Membership) -> HttpResponse:
     form = HistoryFilters(request.GET)
     filters = read_filters(form)
-    mentions = select_mentions(member.evaluation).filter(folded__contains=fold(filters.get("q", "")))
-    decisions = select_own_verdicts(member, mentions).select_related("task__mention")
-    if link := filters.get("link"):
-        decisions = decisions.filter(value__label=NIL) if link == NIL else decisions.exclude(value__label=NIL)
+    nil = filters["link"] == NIL if "link" in filters else None
+    decisions = select_history(member, q=filters.get("q", ""), nil=nil)
     page, base = paginate(request, decisions), open_base(member.evaluation)
     veil(member, [decision.task.mention for decision in page])
     rows = [(decision, decision.task.mention, name_link(base, decision.value["label"])) for decision in page]

@@ -67,6 +67,8 @@ def mark_checks(evaluation: Evaluation, items: Collection[int]) -> None:
         Check.objects.bulk_create([Check(task_id=pk, evaluation=evaluation) for pk in items], ignore_conflicts=True)
         if evaluation.hidden_checks.count() > MOST_CHECKS:
             raise Refusal(f"An evaluation can have at most {MOST_CHECKS} hidden checks.")
+        evaluation.has_blinds = True  # Its verdict is hidden from now on, or it would test nobody later.
+        evaluation.save(update_fields=["has_blinds"])
 
 
 def pick_checks(evaluation: Evaluation, count: int) -> int:

@@ -136,6 +136,62 @@ def test_a_check_is_held_by_several_and_never_touches_the_key(evaluation, check,
     assert len(load_check_answers(evaluation)) == 1
 
 
+def count_for(person):
+    """Return the correct and the judged in the tally and the kits, and how many kits await the second pass."""
+    overview, rows = person.read("overview").context, [row for row, *_ in person.read("kits").context["rows"]]
+    counts = overview["tally"].right, overview["tally"].judged
+    assert counts == (sum(row.right for row in rows), sum(row.judged for row in rows))
+    assert person.read("api-tally").json()["right"] == counts[0]
+    assert sum(kit["total"] - kit["unjudged"] for kit in person.read("api-kits").json()["results"]) == counts[1]
+    assert overview["awaiting"] == person.read("api-kits", state="awaiting").json()["count"]
+    return *counts, overview["awaiting"]
+
+
+def test_counts_leave_out_blind_verdicts_and_then_show_ones_own_answer(admin, assessor, colleague, ids):
+    admin.post("checks", double_share=100)
+    assessor.judge(ids["Pia Vesk"])
+    assessor.judge(ids["Ivo Vesk"])
+    assert (count_for(assessor), count_for(admin), count_for(colleague)) == ((2, 2, 1), (2, 2, 1), (0, 0, 0))
+    colleague.judge(ids["Pia Vesk"], "wrong")
+    assert count_for(colleague) == (0, 1, 0)
+
+
+def test_a_kit_is_open_for_whoever_has_yet_to_judge_it_blind(admin, assessor, colleague):
+    admin.post("checks", double_share=100)
+    work_through(assessor, "wrong")
+    assert assessor.read("api-kits", state="open").json()["count"] == 0
+    assert colleague.read("api-kits", state="open").json() == colleague.read("api-kits").json()
+
+
+def test_a_check_is_hidden_before_it_is_dealt(evaluation, admin, assessor, colleague, ids, kit):
+    admin.judge(ids["Pia Vesk"])
+    admin.post("add-checks", items=ids["Pia Vesk"])
+    page = assessor.read("kit", kit).context
+    assert (page["classes"], {card.response.verdict for card in page["cards"]}) == ([], {""})
+    assert (count_for(assessor), count_for(admin)) == ((0, 0, 0), (1, 1, 0))
+    assessor.judge(ids["Pia Vesk"], "wrong")
+    assert [(answer.label, answer.truth) for answer in load_check_answers(evaluation)] == [("wrong", "correct")]
+    admin.post("remove-check", ids["Pia Vesk"])
+    assert count_for(colleague) == (1, 1, 0)
+
+
+def test_a_check_is_not_hidden_from_someone_who_judged_it(admin, assessor, ids):
+    assessor.judge(ids["Zed"], "wrong")
+    admin.judge(ids["Zed"])
+    admin.post("add-checks", items=ids["Zed"])
+    assert count_for(assessor) == (1, 1, 0)
+
+
+def test_confirming_without_a_hidden_item_leaves_the_kit_to_someone_who_sees_it(check, admin, assessor, ids, kit):
+    def confirm(person):
+        person.act("confirm", kit=kit, signature=person.read("api-kit", kit).json()["signature"])
+        return count_for(assessor)[2], count_for(admin)[2]
+
+    assessor.judge(ids["Ivo Vesk"])
+    assessor.judge(ids["Zed"])
+    assert [confirm(person) for person in (assessor, admin, assessor)] == [(0, 1), (0, 0), (0, 0)]
+
+
 def test_the_api_deals_a_check_once_and_echoes_the_answer(check, assessor):
     assert work_through(assessor, "wrong")[check]["verdict"] == "wrong"
     assert Task.objects.get(pk=check).verdict == "correct"
@@ -182,6 +238,9 @@ def test_practice_gives_feedback_avoids_checks_and_leaves_the_key_alone(evaluati
 def test_a_check_that_an_assessor_has_overruled_tests_nobody(evaluation, check, admin, assessor, colleague):
     assert check in assessor.deal()
     assessor.judge(check, "correct")
+    admin.post("remove-check", check)
+    colleague.act("undo", target=colleague.judge(check))  # Having met it, they are not blind to it.
+    admin.post("add-checks", items=check)
     colleague.judge(check, "wrong")
     assert load_check_answers(evaluation) == []
     assert check not in Person("new", evaluation, "assessor").deal()
