@@ -84,7 +84,7 @@ def record_judgment(request: Request, name: str) -> Reply:
     kind = find_kind(member.evaluation)
     judgment = kind.judgment(data=request.data)
     code = status.HTTP_201_CREATED if judgment.submit(member) else status.HTTP_200_OK
-    return Reply({"items": kind.describe_outcomes(judgment.validated_data)}, code)
+    return Reply({"items": kind.describe_outcomes(member, judgment.validated_data)}, code)
 
 
 @operation(Role.ASSESSOR, task=TaskType.LINKS, responses=_LEASED)

@@ -7,7 +7,7 @@ from kbpassess.assessment.classes import NEW, list_classes, suggest_class
 from kbpassess.evaluations.models import Membership
 from kbpassess.pool.hops import find_entity
 from kbpassess.pool.models import CLASS, VERDICT_LABELS, Response, name_known
-from kbpassess.work.blinds import veil_for_author
+from kbpassess.work.blinds import veil
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
 from validation.records import Verdict
@@ -31,13 +31,12 @@ def describe_item(member: Membership, pk: int) -> dict[str, Any]:
     }
 
 
-def describe_outcomes(judgment: dict[str, Any]) -> list[dict[str, Any]]:
-    judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit", "evaluation").order_by("pk")
-    veiled = veil_for_author(judgment["request_id"], judged)
+def describe_outcomes(member: Membership, judgment: dict[str, Any]) -> list[dict[str, Any]]:
+    judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit").order_by("pk")
+    veiled = veil(member, judged)
     for response in judged:
-        if (
-            response.pk in veiled and response.verdict in response.evaluation.layout.classed
-        ):  # The class that an ordinary item would have got.
+        if response.pk in veiled and response.verdict in member.evaluation.layout.classed:
+            # The class that an ordinary item would have got.
             chosen = judgment.get("eclass")
             classes = list_classes(response.kit, beside=response)
             equal = (c.number for c in classes if response.folded in (m.folded for m in c.members))

@@ -26,5 +26,5 @@ def describe_item(member: Membership, pk: int) -> dict[str, Any]:
     return {"id": pk, "mentions": [mention.to_record()._asdict() for mention in (card.first, card.second)]}
 
 
-def describe_outcomes(judgment: dict[str, Any]) -> list[dict[str, Any]]:
+def describe_outcomes(member: Membership, judgment: dict[str, Any]) -> list[dict[str, Any]]:
     return [{"id": judgment["item"], "verdict": Pair.objects.get(pk=judgment["item"]).verdict or None}]

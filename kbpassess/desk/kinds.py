@@ -35,7 +35,7 @@ class Kind(NamedTuple):
     templates: str
     judgment: type[ActionRequest]
     describe_item: Callable[[Membership, int], dict[str, Any]]
-    describe_outcomes: Callable[[dict[str, Any]], list[dict[str, Any]]]
+    describe_outcomes: Callable[[Membership, dict[str, Any]], list[dict[str, Any]]]
 
 
 KINDS = [

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+from django.db import transaction
 from rest_framework import serializers
 
 from kbpassess.desk import actions
@@ -32,7 +33,7 @@ class ActionRequest(serializers.Serializer):
         """Check and perform the request; return False if it had been performed before."""
         self.is_valid(raise_exception=True)
         arguments = dict(self.validated_data)
-        with member.evaluation.lock():  # One commit, and so one wait for the disk.
+        with transaction.atomic():  # One commit, and so one wait for the disk. The lock is held until then.
             is_new = perform(member, arguments.pop("request_id"), type(self).act, **arguments)
             if is_new:
                 self.follow_up(member.evaluation)

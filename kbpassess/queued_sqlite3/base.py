@@ -7,6 +7,7 @@ The queue only orders them. SQLite's own lock still guards the data, against pro
 import fcntl
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 from django.db.backends.sqlite3 import base
@@ -17,8 +18,8 @@ _WRITES = ("INSERT", "UPDATE", "DELETE")
 @contextmanager
 def take_turn(database: str) -> Iterator[None]:
     """Whoever is next holds the gate while they wait, so the last writer cannot slip in again ahead of them."""
-    with open(f"{database}-turn", "ab", buffering=0) as turn:
-        with open(f"{database}-gate", "ab", buffering=0) as gate:
+    with Path(f"{database}-turn").open("ab", buffering=0) as turn:
+        with Path(f"{database}-gate").open("ab", buffering=0) as gate:
             fcntl.flock(gate, fcntl.LOCK_EX)
             fcntl.flock(turn, fcntl.LOCK_EX)
         yield

@@ -6,7 +6,7 @@ from kbpassess.bases.opening import name_link
 from kbpassess.evaluations.models import Membership
 from kbpassess.links.models import Mention
 from kbpassess.review.cards import find_card
-from kbpassess.work.blinds import veil_for_author
+from kbpassess.work.blinds import veil
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
 
@@ -27,9 +27,9 @@ def describe_item(member: Membership, pk: int) -> dict[str, Any]:
     }
 
 
-def describe_outcomes(judgment: dict[str, Any]) -> list[dict[str, Any]]:
-    mention = Mention.objects.select_related("evaluation").get(pk=judgment["item"])
-    veil_for_author(judgment["request_id"], [mention])
+def describe_outcomes(member: Membership, judgment: dict[str, Any]) -> list[dict[str, Any]]:
+    mention = Mention.objects.get(pk=judgment["item"])
+    veil(member, [mention])
     return [{"id": mention.pk, "link": mention.verdict or None, "type": mention.outcome.get(VERDICT, {}).get("type")}]
 
 

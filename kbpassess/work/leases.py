@@ -12,11 +12,12 @@ from itertools import takewhile
 from random import Random
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Subquery
+from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
 from kbpassess.evaluations.models import Evaluation, Membership
 from kbpassess.work import mixing
+from kbpassess.work.lookups import select_by_id
 from kbpassess.work.models import Decision, Lease, Task
 from kbpassess.work.outcomes import name_skip
 from kbpassess.work.shares import UNITS, split_queue
@@ -65,15 +66,17 @@ def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int]
         theirs = [lease for lease in leases if lease.user != member.user_id]
         ours = [lease.task for lease in leases if lease.user == member.user_id and lease.kind == kind]
         taken = [lease.task for lease in theirs]
-        free = select_waiting(evaluation, kind).exclude(outcome__has_key=name_skip(member.user_id))
-        free = free.exclude(pk__in=taken).exclude(group__in=taken)
+        barred = Q(outcome__has_key=name_skip(member.user_id))
+        barred |= Q(pk__in=taken) | Q(group__in=taken) if taken else Q()
+        free = select_waiting(evaluation, kind).exclude(barred)
 
         mixes = evaluation.has_blinds and kind in UNITS
         seconds = mixing.select_seconds(member, kind).exclude(pk__in=taken).exclude(group__in=taken) if mixes else None
         checks = _read_offers(mixing.select_open_checks(member, kind).order_by("pk")) if mixes else []
 
         wanted = list(dict.fromkeys([*keep, *ours, *(check.task for check in checks)]))
-        kept = {offer.task: offer for offer in [*checks, *_read_offers(free.filter(pk__in=wanted))]}
+        still_free = _read_offers(select_by_id(evaluation, kind, wanted).filter(~barred, verdict="")) if wanted else []
+        kept = {offer.task: offer for offer in [*checks, *still_free]}
         if seconds is not None and (judged := set(wanted) - set(kept)):
             kept |= {offer.task: offer for offer in _read_offers(seconds.filter(pk__in=judged))}
             for pk in judged & set(kept):
@@ -179,7 +182,7 @@ def release_all(member: Membership, kind: str, *, keep: int = 0) -> None:
 def _list_offers(free: QuerySet[Task], hand: list[_Offer], theirs: list[_Held]) -> list[_Offer]:
     queue = free.order_by("position", "pk").values_list(*_OFFER)
     busy = {*(offer.group for offer in hand), *(lease.group for lease in theirs)} - {None}
-    rows = list(queue.exclude(pk__in=[offer.task for offer in hand]).exclude(group__in=busy)[:WINDOW])
+    rows = list(queue.exclude(Q(pk__in=[offer.task for offer in hand]) | Q(group__in=busy))[:WINDOW])
     # Sharing a group with a colleague is better than sitting idle.
     return [_Offer._make(row) for row in (rows if rows or hand else queue[:WINDOW])]
 

@@ -5,6 +5,7 @@ from random import Random
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from kbpassess.evaluations.models import Membership
+from kbpassess.work.lookups import select_by_id
 from kbpassess.work.models import Authority, Blind, Check, Decision, Task
 from kbpassess.work.outcomes import CHECK, name_own, name_skip
 
@@ -57,8 +58,4 @@ def note_dealt(member: Membership, task: int, *, is_check: bool) -> None:
 
 
 def _select_known(member: Membership, kind: str, ids: QuerySet) -> QuerySet[Task]:
-    # Written as exclusions, so that the database starts from the few ids and not from an index of the whole pool.
-    tasks = Task.objects.filter(pk__in=ids, active=True).exclude(verdict="")
-    return tasks.exclude(Q(evaluation__lt=member.evaluation_id) | Q(evaluation__gt=member.evaluation_id)).exclude(
-        Q(kind__lt=kind) | Q(kind__gt=kind)
-    )
+    return select_by_id(member.evaluation, kind, ids).exclude(verdict="")
