@@ -31,7 +31,7 @@ class Evidence:
 
 def list_cited_documents(response: Response) -> list[str]:
     spans = response.spans(response.filler_offsets) + response.spans(response.justification_offsets)
-    return list(dict.fromkeys(docid for docid in [response.docid, *(span.docid for span in spans)] if docid))
+    return list(filter(None, dict.fromkeys([response.docid, *[span.docid for span in spans]])))
 
 
 def locate_evidence(response: Response, query: Query, documents: Mapping[str, str]) -> Evidence:
@@ -46,7 +46,7 @@ def locate_evidence(response: Response, query: Query, documents: Mapping[str, st
         return evidence
 
     quoted = locate_quote(response, texts)
-    given = [quoted] if quoted else response.spans(response.justification_offsets)
+    given = (quoted,) if quoted else response.spans(response.justification_offsets)
     justification = [span for span in _keep_readable(given, texts) if span.end - span.beg >= _SHORTEST_JUSTIFICATION]
     mentions = _find_spans(texts, {d: find_mentions(text, query.name, query.entity_type) for d, text in texts.items()})
     entity = _keep_readable(response.spans(response.entity_offsets), texts) or mentions

@@ -101,7 +101,9 @@ class _Reader:
         self._sentences = [bisect_left(self._starts, start) for start, _ in find_sentences(text)]
         self._occurrences: dict[str, list[Range]] = {}
         self._mentions: dict[str, list[tuple[Range, str]]] = {}
-        self._passages: dict[tuple[str, Range], Passage] = {}
+        self._passages: dict[tuple[str, Range, bool], Passage] = {}
+        self._offsets: dict[str, list[Range]] = {}
+        self._stretches: dict[Range, tuple[str, tuple[str, ...], tuple[str, ...]]] = {}
 
     def read(self, response: Response, query: Query) -> Passage | None:
         if query.id not in self._mentions:
@@ -112,18 +114,20 @@ class _Reader:
         filler = self._find_filler(response, near=cited or [span for span, _ in mentions])
         if filler is None:
             return None
-        if (query.id, filler) not in self._passages:
-            self._passages[query.id, filler] = self._cut_passage(filler, mentions, query.entity_type)
-        passage = self._passages[query.id, filler]
-        is_name_cited = any(not _measure_gap(span, other) for span, _ in mentions for other in cited)
-        return passage._replace(is_name_cited=True) if is_name_cited else passage
+        is_name_cited = any(start < last and first < stop for (start, stop), _ in mentions for first, last in cited)
+        if (case := (query.id, filler, is_name_cited)) not in self._passages:
+            self._passages[case] = self._cut_passage(filler, mentions, query.entity_type, is_name_cited=is_name_cited)
+        return self._passages[case]
 
     def _to_tokens(self, ranges: list[Range]) -> list[Range]:
         spans = ((bisect_right(self._stops, start), bisect_left(self._starts, stop)) for start, stop in ranges)
         return [(first, last) for first, last in spans if first < last]
 
     def _read_offsets(self, response: Response, offsets: str) -> list[Range]:
-        return self._to_tokens([(s.beg, s.end + 1) for s in response.spans(offsets) if s.docid == response.docid])
+        if offsets not in self._offsets:
+            own = [(span.beg, span.end + 1) for span in response.spans(offsets) if span.docid == response.docid]
+            self._offsets[offsets] = self._to_tokens(own)
+        return self._offsets[offsets]
 
     def _find(self, phrase: str) -> list[Range]:
         if phrase not in self._occurrences:
@@ -139,11 +143,15 @@ class _Reader:
         given, found = self._read_offsets(response, response.filler_offsets), self._find(response.filler)
         if not found and is_normalised_date(response.filler) and not given:
             found = self._find(response.filler[:4])
-        anchors = (given or near)[:_REACH]
         candidates = found or given
+        if len(candidates) == 1:
+            return candidates[0]
+        anchors = (given or near)[:_REACH]
         return min(candidates, key=lambda span: min((_measure_gap(span, a) for a in anchors), default=0), default=None)
 
-    def _cut_passage(self, filler: Range, mentions: list[tuple[Range, str]], entity_type: str) -> Passage:
+    def _cut_passage(
+        self, filler: Range, mentions: list[tuple[Range, str]], entity_type: str, *, is_name_cited: bool
+    ) -> Passage:
         number = bisect_right(self._sentences, filler[0])
         following = self._sentences[bisect_left(self._sentences, filler[1]) :][:1] or [len(self._tokens)]
         first = max(self._sentences[number - 1] if number else 0, filler[0] - _REACH)
@@ -167,10 +175,17 @@ class _Reader:
         def locate(span: Range) -> tuple[Range, Range]:
             return (self._starts[span[0]] - start, self._stops[span[1] - 1] - start), (span[0] - first, span[1] - first)
 
-        sentence = re.sub(r"\s|<[^<>]*>", lambda found: " " * len(found[0]), self._text[start : self._stops[last - 1]])
-        tokens, words = self._tokens[first:last], self._words[first:last]
         characters, entity_at = locate(entity) if entity else (None, None)
-        return Passage(sentence, tokens, words, *locate(filler), characters, entity_at, mention, place)
+        stretch = self._cut_stretch(first, last)
+        return Passage(*stretch, *locate(filler), characters, entity_at, mention, place, is_name_cited)
+
+    def _cut_stretch(self, first: int, last: int) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
+        """Return the text, tokens and words. One copy serves every filler in a sentence."""
+        if (first, last) not in self._stretches:
+            text = self._text[self._starts[first] : self._stops[last - 1]]
+            sentence = re.sub(r"[^\S ]|<[^<>]*>", lambda found: " " * len(found[0]), text)
+            self._stretches[first, last] = sentence, self._tokens[first:last], self._words[first:last]
+        return self._stretches[first, last]
 
 
 def _measure_gap(first: Range, second: Range) -> int:

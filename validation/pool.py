@@ -1,9 +1,13 @@
 """A pool as the validator sees it: distinct responses, who gave them, and what has been judged."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from itertools import count
+from operator import attrgetter
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,11 +17,19 @@ from validation.layouts import Layout
 from validation.records import RIGHT, Query, Response, Run, Verdict
 from validation.slots import Slot
 
+Key = TypeVar("Key", bound=Hashable)
+
+
+def find_distinct(keys: Iterable[Key]) -> tuple[list[Key], Ints]:
+    """Return the distinct keys in order of first appearance, and the index among them of each key."""
+    numbers: dict[Key, int] = defaultdict(count().__next__)
+    index = np.fromiter(map(numbers.__getitem__, keys), dtype=np.int64)
+    return list(numbers), index
+
 
 def number_groups(keys: Iterable[Hashable]) -> Ints:
     """Number equal keys alike, from 0, in order of first appearance."""
-    numbers: dict[Hashable, int] = {}
-    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.int64)
+    return find_distinct(keys)[1]
 
 
 def combine_groups(first: Ints, *others: Ints) -> Ints:
@@ -80,7 +92,7 @@ class Pool:
 
     @cached_property
     def kit(self) -> Ints:
-        return number_groups(response.pair for response in self.responses)
+        return number_groups(map(attrgetter("query", "slot"), self.responses))
 
     @cached_property
     def answer(self) -> Ints:
@@ -88,7 +100,8 @@ class Pool:
 
     @cached_property
     def filler(self) -> Ints:
-        return number_groups(fold(response.filler) for response in self.responses)
+        fillers, index = find_distinct(response.filler for response in self.responses)
+        return number_groups(map(fold, fillers))[index]
 
     @cached_property
     def document(self) -> Ints:

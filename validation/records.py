@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 Pair = tuple[str, str]
@@ -91,11 +92,20 @@ class Response(NamedTuple):
     def pair(self) -> Pair:
         return self.query, self.slot
 
-    def spans(self, offsets: str) -> list[Span]:
+    def spans(self, offsets: str) -> tuple[Span, ...]:
         """Return the usable spans in one of the offset fields. `0 0` is how runs say that they have none."""
-        matches = (_SPAN.fullmatch(part.strip()) for part in offsets.split(","))
-        spans = (Span(unescape_docid(m[1] or self.docid), int(m[2]), int(m[3])) for m in matches if m)
-        return [span for span in spans if span.beg <= span.end and span.end > 0]
+        return _read_spans(self.docid, offsets)
+
+
+@lru_cache(maxsize=1 << 16)  # Runs cite the same words again and again, and checks and features each read them.
+def _read_spans(docid: str, offsets: str) -> tuple[Span, ...]:
+    spans = []
+    for part in offsets.split(","):
+        if match := _SPAN.fullmatch(part.strip()):
+            named, beg, end = match[1], int(match[2]), int(match[3])
+            if beg <= end and end > 0:
+                spans.append(Span(unescape_docid(named or docid), beg, end))
+    return tuple(spans)
 
 
 class RunLine(NamedTuple):

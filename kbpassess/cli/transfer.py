@@ -1,5 +1,6 @@
 """Commands that move files into and out of an evaluation."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -21,6 +22,9 @@ if TYPE_CHECKING:
 @click.option("--without-key", is_flag=True, help="Leave out the folder's key, gold links or history, to judge afresh.")
 def import_(name: str, folder: Path, without_key: bool) -> None:
     """Create or extend evaluation NAME from FOLDER, and rank or link it."""
+    os.environ.setdefault(
+        "OMP_NUM_THREADS", "1"
+    )  # As in a worker: more threads only spin, on cores that judging needs.
     open_database()
     from kbpassess.evaluations.creation import create_evaluation, find_named
     from kbpassess.formats.problems import Problem

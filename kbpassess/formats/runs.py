@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
@@ -137,7 +138,10 @@ def _build_run(rows: list[tuple[int, _Parsed]], year: int | None, file: str, rep
         file=file,
         year=year,
         run_id=labels.pop() if len(labels) == 1 and not per_line else "",
-        lines=[line._replace(candidate=label) if per_line else line for _, label, line in answers],
+        lines=[
+            RunLine(line.response, line.confidence, label, line.filler_type) if per_line else line
+            for _, label, line in answers
+        ],
         numbers=[number for number, _, _ in answers],
     )
 
@@ -188,7 +192,8 @@ def _parse_line(year: int, file: str, report: Report, number: int, line: str) ->
     # Split on spaces, any five words would pass for a response.
     if table.spaced and ":" not in fields[1]:
         raise BadInputError(f"{quote(fields[1])} in column 2 is not a slot name.", "Correct or remove the line.")
-    response = _READERS[year](clean_pair(fields[0], fields[1]), fields[3:])
+    # Runs repeat one another's fields, and a copy on every line would be most of an import's memory.
+    response = _READERS[year](clean_pair(fields[0], fields[1]), list(map(sys.intern, fields[3:])))
     check_response(response, year, file, number, report)
     return fields[2], RunLine(response, None if table.spaced else parse_confidence(fields[-1], file, number, report))
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import TypeVar
 
@@ -138,6 +138,7 @@ def _count_columns(count: int) -> str:
     return "1 column" if count == 1 else f"{count} columns"
 
 
+@lru_cache(maxsize=1 << 16)
 def clean_pair(query: str, slot: str) -> Pair:
     """Spell a query id and a slot name as the rest of the program expects them."""
     # LDC names key files after their slot, so it wrote a comma where an early slot name has a slash.

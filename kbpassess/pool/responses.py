@@ -1,14 +1,14 @@
 """Storing and selecting responses. They are keyed by content, so a judgment outlives the run that brought it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from kbpassess.evaluations.material import load_asked_pairs, load_queries, load_slots
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.hops import activate, link_parents
-from kbpassess.pool.models import Kit, Response
-from kbpassess.work.bulk import batch, insert_rows, update_rows
+from kbpassess.pool.models import Kit, Response, Run, RunLine
+from kbpassess.work.bulk import batch, insert_rows, take_turns, update_rows
 from kbpassess.work.models import Task, fingerprint
 from linking.names import fold
 from validation import records
@@ -30,20 +30,29 @@ def match_search(evaluation: Evaluation, text: str) -> Q:
     return Q(folded__contains=wanted) | Q(kit__query__in=queries) | Q(docid=text.strip())
 
 
-def store_responses(evaluation: Evaluation, layout: Layout, responses: Sequence[records.Response]) -> list[int]:
+def store_responses(
+    evaluation: Evaluation,
+    layout: Layout,
+    responses: Sequence[records.Response],
+    progress: Callable[[float], None] = lambda share: None,
+) -> list[int]:
     """Return each response's id, adding those that are new. They stay out of the pool until `refresh_pool`."""
-    keys = [fingerprint(*layout.identify(response)) for response in responses]
-    by_key = dict(zip(keys, responses, strict=True))
-    with evaluation.lock():
-        names = {pair: name_kit(layout, pair) for pair in dict.fromkeys(response.pair for response in responses)}
-        stored = _store_kits(evaluation, list(names.values()))
-        kits = {pair: stored[name] for pair, name in names.items()}
-        ids, new = _store_tasks(evaluation, Response.KIND, {key: kits[r.pair] for key, r in by_key.items()})
-        rows = (
-            (ids[key], kits[r.pair], fold(r.filler), *_link(layout, r), *r[2:]) for key in new for r in [by_key[key]]
-        )
-        insert_rows(Response, ["task_ptr", "kit", "folded", "hop_query", "leads_to", *Response.CITATION], rows)
-    return [ids[key] for key in keys]
+    kits: dict[records.Pair, int] = {}
+    ids: list[int] = []
+    for some in take_turns(responses):
+        progress(len(ids) / len(responses))
+        keys = [fingerprint(*layout.identify(response)) for response in some]
+        by_key = dict(zip(keys, some, strict=True))
+        names = {pair: name_kit(layout, pair) for pair in (response.pair for response in some) if pair not in kits}
+        with evaluation.lock():
+            stored = _store_kits(evaluation, list(names.values()))
+            kits |= {pair: stored[name] for pair, name in names.items()}
+            groups = {key: kits[response.pair] for key, response in by_key.items()}
+            found, new = _store_tasks(evaluation, Response.KIND, groups)
+            rows = ((found[k], groups[k], fold(r.filler), *_link(layout, r), *r[2:]) for k in new for r in [by_key[k]])
+            insert_rows(Response, ["task_ptr", "kit", "folded", "hop_query", "leads_to", *Response.CITATION], rows)
+        ids += [found[key] for key in keys]
+    return ids
 
 
 def name_kit(layout: Layout, pair: records.Pair) -> KitName:
@@ -51,24 +60,27 @@ def name_kit(layout: Layout, pair: records.Pair) -> KitName:
     return (find_root(query), slot, count_hops(query)) if layout.is_cold_start else (query, slot, 0)
 
 
-def refresh_pool(evaluation: Evaluation) -> None:
+def refresh_pool(evaluation: Evaluation, *, only: QuerySet[Run] | None) -> None:
     """Put in the queue exactly the responses that a current run gives to a pair that is asked."""
     asked, slots = set(load_asked_pairs(evaluation)), load_slots(evaluation)
     is_open = not asked and not evaluation.queries.exists()  # Runs may come before anything says what is asked.
     wanted = {(*pair, 0) for pair in asked}
-    if evaluation.layout.is_cold_start:
+    kits, responses = Kit.objects.filter(evaluation=evaluation), evaluation.tasks.filter(kind=Response.KIND)
+    if evaluation.layout.is_cold_start:  # One run's response can be the parent of another's, so all are looked at.
         children = Response.objects.filter(evaluation=evaluation).exclude(hop_query="")
         link_parents(evaluation, children)
         followed = map_to_roots(asked, load_queries(evaluation), children.values_list("hop_query", "kit__slot"))
         wanted = {name_kit(evaluation.layout, pair) for pair in followed}
-    kits = Kit.objects.filter(evaluation=evaluation).values_list("pk", "query", "slot", "hop", "active")
+    elif only is not None:
+        responses = Task.objects.filter(pk__in=RunLine.objects.filter(run__in=only).values("response"))
+        kits = Kit.objects.filter(pk__in=responses.values("group"))
     changed = [
         (not active, pk)
-        for pk, query, slot, hop, active in kits
+        for pk, query, slot, hop, active in kits.values_list("pk", "query", "slot", "hop", "active")
         if active != (slot in slots and (is_open or (query, slot, hop) in wanted))
     ]
     update_rows(Task, ["active"], changed)
-    activate(evaluation, evaluation.tasks.filter(kind=Response.KIND))
+    activate(evaluation, responses)
 
 
 def _link(layout: Layout, response: records.Response) -> tuple[str, str]:
@@ -90,11 +102,11 @@ def _store_tasks(
 ) -> tuple[dict[str, int], list[str]]:
     """Return the id of each key's task, and the keys that had none before."""
 
-    def find(keys: Sequence[str]) -> dict[str, int]:
-        tasks = evaluation.tasks.filter(kind=kind)
-        return {key: pk for some in batch(keys) for key, pk in tasks.filter(key__in=some).values_list("key", "pk")}
-
-    ids = find(list(groups))
+    tasks = evaluation.tasks.filter(kind=kind).values_list("key", "pk")
+    ids = {key: pk for some in batch(groups) for key, pk in tasks.filter(key__in=some)}
     new = [key for key in groups if key not in ids]
+    last = Task.objects.aggregate(last=Max("pk", default=0))["last"]
     insert_rows(Task, ["evaluation", "kind", "key", "group"], ((evaluation.pk, kind, key, groups[key]) for key in new))
-    return ids | find(new), new
+    # Ids only grow, so these are the new rows. Other evaluations' are set aside here, to keep the query on the ids.
+    added = Task.objects.filter(pk__gt=last).values_list("evaluation", "key", "pk")
+    return ids | {key: pk for owner, key, pk in added if owner == evaluation.pk}, new

@@ -15,9 +15,12 @@ def select_runs(evaluation: Evaluation) -> QuerySet[Run]:
     return evaluation.runs.filter(state=Run.State.CURRENT).order_by("name")
 
 
-def announce_pool_change(evaluation: Evaluation) -> None:
-    """Bring the queue and its ranking up to date, in the transaction that changed the evaluation's files."""
-    refresh_pool(evaluation)
+def announce_pool_change(evaluation: Evaluation, *, only: QuerySet[Run] | None = None) -> None:
+    """Bring the queue and its ranking up to date, in the transaction that changed the evaluation's files.
+
+    `only` says that nothing but these runs changed, which spares that transaction a walk over the whole pool.
+    """
+    refresh_pool(evaluation, only=only)
     Evaluation.objects.filter(pk=evaluation.pk).update(pool_version=F("pool_version") + 1)
     request_job(evaluation, "rank")
 
@@ -31,7 +34,7 @@ def revise_run(run: Run, *, team: str, withdrawn: bool) -> None:
             .exclude(team=team, state=state)
             .update(team=team, state=state)
         ):
-            announce_pool_change(run.evaluation)
+            announce_pool_change(run.evaluation, only=Run.objects.filter(pk=run.pk))
 
 
 def load_runs(evaluation: Evaluation) -> list[records.Run]:

@@ -1,5 +1,8 @@
 """Reads an evaluation into the arrays that the validator works on."""
 
+import sys
+from itertools import compress
+
 import numpy as np
 from django.db.models import IntegerField, OuterRef, Subquery
 from django.db.models.fields.json import KT
@@ -23,12 +26,12 @@ def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:
     runs = list(select_runs(evaluation).order_by("pk"))
     # Responses that are held back count too, so that a parent's verdict does not change the pool.
     lines = RunLine.objects.filter(run__in=runs, response__group__active=True).order_by("pk")
-    table = np.array(list(lines.values_list("response", "run", "confidence")), dtype=float).reshape(-1, 3)
+    table = np.fromiter(lines.values_list("response", "run", "confidence").iterator(), dtype=np.dtype((float, 3)))
     # Responses are never deleted, so choosing them by the lines just read holds even if a run is withdrawn meanwhile.
     ids, index = np.unique(table[:, 0].astype(np.int64), return_inverse=True)
     wanted = set(ids.tolist())
     rows = Response.objects.filter(evaluation=evaluation).order_by("pk").values_list("pk", *Response.RECORD)
-    responses = [records.Response._make(row[1:]) for row in rows.iterator() if row[0] in wanted]
+    responses = [records.Response._make(map(sys.intern, row[1:])) for row in rows.iterator() if row[0] in wanted]
     queries = load_queries(evaluation)
     pool = Pool(
         responses=responses,
@@ -50,10 +53,10 @@ def load_judgments(evaluation: Evaluation, ids: Ints) -> Judgments:
     # The database picks the class out, because parsing every outcome here would take most of the time.
     rows = list(judged.values_list("pk", "group", "verdict", Cast(KT(f"outcome__{CLASS}"), IntegerField())))
     kits = dict(evaluation.tasks.filter(kind=Kit.KIND).exclude(outcome={}).values_list("pk", "outcome"))
-    index_of = dict(zip(ids.tolist(), range(len(ids)), strict=True))
+    found = np.array([pk for pk, *_ in rows], dtype=np.int64)
+    places, is_pooled = np.searchsorted(ids, found).tolist(), np.isin(found, ids).tolist()
     judgments = Judgments(len(ids))
-    for pk, kit, label, number in rows:
-        if pk in index_of:
-            known = kits.get(kit, {}).get(name_known(number or 0))
-            judgments.record(index_of[pk], find_key_verdict(label, known), number or 0)
+    for index, (_, kit, label, number) in compress(zip(places, rows, strict=True), is_pooled):
+        known = kits.get(kit, {}).get(name_known(number or 0))
+        judgments.record(index, find_key_verdict(label, known), number or 0)
     return judgments

@@ -79,21 +79,18 @@ def _list_entries(evaluation: Evaluation, consultation: Consultation, *, whole: 
     order = opinion.order if whole else _pass_over_held(evaluation, consultation)
     queue, in_turn = _draw_queue(evaluation, consultation, order, len(judged) if whole else HEAD)
     stored = np.concatenate([queue, np.flatnonzero(judged)]) if whole else queue
-    priorities = {}
+    priorities = np.full(len(stored), None)
     if opinion.priority is not None:
-        priorities = dict(zip(queue[in_turn].tolist(), opinion.priority[queue[in_turn]].tolist(), strict=True))
-    reasons = opinion.explain(stored) if len(stored) else []
-    return [
-        Entry(
-            task=int(consultation.ids[index]),
-            confidence=float(opinion.confidence[index]),
-            reason=reason,
-            subject=consultation.pool.responses[index].query,
-            priority=priorities.get(index),
-            is_judged=bool(judged[index]),
-        )
-        for index, reason in zip(stored.tolist(), reasons, strict=True)
-    ]
+        priorities[np.flatnonzero(in_turn)] = opinion.priority[queue[in_turn]]
+    columns = (
+        consultation.ids[stored].tolist(),
+        opinion.confidence[stored].astype(float).tolist(),
+        opinion.explain(stored) if len(stored) else [],
+        [consultation.pool.responses[index].query for index in stored.tolist()],
+        priorities.tolist(),
+        judged[stored].tolist(),
+    )
+    return list(map(Entry._make, zip(*columns, strict=True)))
 
 
 def _pass_over_held(evaluation: Evaluation, consultation: Consultation) -> Iterable[int]:

@@ -9,8 +9,8 @@ from kbpassess.jobs.runner import Progress
 from kbpassess.ranking.consulting import Consultation
 from kbpassess.ranking.diagnostics import estimate_quality, measure_calibration
 from kbpassess.ranking.models import Proposal, Ranking
-from kbpassess.work.bulk import insert_rows, take_turns, update_rows
-from kbpassess.work.models import Task
+from kbpassess.work.bulk import TURN_ROWS, analyse_tables, insert_rows, take_turns, update_rows
+from kbpassess.work.models import Decision, Task
 
 KEPT_VERSIONS = 10
 """Of each sort: those for the whole pool, and those for the head of the queue."""
@@ -63,3 +63,5 @@ def store_order(ranking: Ranking, entries: Sequence[Entry], progress: Progress) 
             update_rows(Task, ["position"], ((front + place, entry.task) for place, entry in chunk))
             insert_rows(Proposal, [*_FIELDS, "forecast"], waiting, replace=True)
             insert_rows(Proposal, _FIELDS, judged, replace=True)  # Hindsight must not touch their forecasts.
+    if len(entries) > TURN_ROWS:
+        analyse_tables(Task, Proposal, Decision)

@@ -13,14 +13,15 @@ from kbpassess.releases.entries import list_entries, pack_entries
 from kbpassess.releases.models import MANIFEST, Release
 from kbpassess.reports.key import list_key_files
 from kbpassess.reports.summary import summarise_key
+from kbpassess.snapshots import read_snapshot
 from kbpassess.wording import count
 
 
 def make_release(member: Membership, *, name: str, note: str = "", accept_disagreements: bool = False) -> Release:
-    """Freeze the export. Verdicts wait meanwhile, so that the files and the cautions describe one moment."""
+    """Freeze the export. The files and the cautions describe one moment, while people go on judging."""
     evaluation = member.evaluation
     release = Release(evaluation=evaluation, name=name, note=note, author=member.user)
-    with evaluation.lock():
+    with read_snapshot():
         _check_name(release)
         release.disagreements = count_disputed(evaluation)
         if release.disagreements and not accept_disagreements:
@@ -33,10 +34,13 @@ def make_release(member: Membership, *, name: str, note: str = "", accept_disagr
         files = _write_files(evaluation)
         release.rows, release.entries = len(entries), pack_entries(entries)
         release.cautions = _list_link_cautions(evaluation) if evaluation.is_linking else _list_slot_cautions(evaluation)
-        release.checksum = _digest(files[MANIFEST])
+    release.checksum = _digest(files[MANIFEST])
+    checksums = {file: _digest(content) for file, content in files.items()}
+    with evaluation.lock():
+        _check_name(release)  # Again, since another admin may have taken it meanwhile.
         release.save()
         for file, content in files.items():
-            release.files.create(name=file, content=content, size=len(content), checksum=_digest(content))
+            release.files.create(name=file, content=content, size=len(content), checksum=checksums[file])
     return release
 
 

@@ -15,7 +15,7 @@ from kbpassess.pool.models import CLASS, CLASS_MENTION, MIXED, Kit, Response, na
 from kbpassess.pool.responses import KitName, name_kit, store_responses
 from kbpassess.uploads.models import Upload
 from kbpassess.wording import count
-from kbpassess.work.bulk import take_turns, update_rows
+from kbpassess.work.bulk import update_rows
 from kbpassess.work.decisions import Change, decide, select_standing
 from kbpassess.work.models import Authority
 from kbpassess.work.outcomes import VERDICT
@@ -35,10 +35,8 @@ class _KitState(NamedTuple):
 def stage(evaluation: Evaluation, layout: Layout, key: Sequence[KeyRow], progress: Progress) -> dict[int, KeyRow]:
     """Store the key's responses, including those that no run gave; return its rows by response id."""
     rows = merge_duplicates(key, layout)
-    ids: list[int] = []
-    for some in take_turns(rows):
-        progress(len(ids) / len(rows), "Storing the key")
-        ids += store_responses(evaluation, layout, [row.response for row in some])
+    responses = [row.response for row in rows]
+    ids = store_responses(evaluation, layout, responses, lambda share: progress(share, "Storing the key"))
     return dict(zip(ids, map(_flatten_class, rows), strict=True))
 
 

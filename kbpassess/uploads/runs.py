@@ -22,10 +22,7 @@ def stage(evaluation: Evaluation, layout: Layout, runs: Sequence[records.Run], p
     runs = [run for run in runs if (run.name, checksums[run.name]) not in current]
 
     responses, index = merge_runs(runs, layout)
-    ids: list[int] = []
-    for some in take_turns(responses):
-        progress(0.6 * len(ids) / len(responses), "Pooling responses")
-        ids += store_responses(evaluation, layout, some)
+    ids = store_responses(evaluation, layout, responses, lambda share: progress(0.6 * share, "Pooling responses"))
 
     staged = Run.objects.bulk_create(
         Run(

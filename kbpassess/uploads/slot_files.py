@@ -8,10 +8,13 @@ from kbpassess.evaluations.models import Evaluation, TaskType
 from kbpassess.formats.checks import check_contents
 from kbpassess.formats.contents import Contents
 from kbpassess.jobs.runner import Progress, scale_progress
+from kbpassess.pool.models import Kit, Response, Run, RunLine
 from kbpassess.pool.runs import announce_pool_change
 from kbpassess.slots.expecting import expect_slots
 from kbpassess.uploads import documents, key, runs, task_setting
 from kbpassess.uploads.models import Upload
+from kbpassess.work.bulk import TURN_ROWS, analyse_tables
+from kbpassess.work.models import Task
 from validation.evidence import list_cited_documents
 from validation.layouts import LAYOUTS
 
@@ -27,18 +30,23 @@ def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[]
     staged_documents = documents.stage(evaluation, contents.documents, scale_progress(progress, 0.1, 0.25))
     staged_runs = runs.stage(evaluation, layout, contents.runs, scale_progress(progress, 0.25, 0.85))
     staged_key = key.stage(evaluation, layout, contents.key, scale_progress(progress, 0.85, 1.0))
+    if sum(run.size for run in staged_runs) + len(staged_key) > TURN_ROWS:
+        analyse_tables(Task, Kit, Response, Run, RunLine)
 
     def publish() -> list[str]:
+        is_first = evaluation.year is None
         if is_slot_filling(contents):
             claim_task(evaluation, TaskType.SLOTS)
+        setting = list(task_setting.publish(evaluation, contents))
         changes = [
-            *task_setting.publish(evaluation, contents),
+            *setting,
             *documents.publish(evaluation, staged_documents),
             *runs.publish(evaluation, staged_runs),
             *key.publish(upload, staged_key, contents),
         ]
         if changes and evaluation.task == TaskType.SLOTS:
-            announce_pool_change(evaluation)
+            named = evaluation.runs.filter(name__in=[run.name for run in staged_runs])  # With those they replace.
+            announce_pool_change(evaluation, only=None if setting or contents.key or is_first else named)
         return changes
 
     return publish
@@ -46,9 +54,9 @@ def stage(upload: Upload, contents: Contents, progress: Progress) -> Callable[[]
 
 def _check(evaluation: Evaluation, contents: Contents) -> None:
     """Hold the upload against itself and against what earlier uploads brought."""
-    responses = {line.response for run in contents.runs for line in run.lines} | {row.response for row in contents.key}
     stored = {}
     if material.select_documents(evaluation).exists():
+        responses = {line.response for run in contents.runs for line in run.lines} | {r.response for r in contents.key}
         cited = {docid for response in responses for docid in list_cited_documents(response)}
         stored = material.load_documents(evaluation, cited | {query.docid for query in contents.queries})
     check_contents(

@@ -47,7 +47,7 @@ def _publish_slots(evaluation: Evaluation, contents: Contents) -> Iterator[str]:
 
 
 def _publish_queries(evaluation: Evaluation, contents: Contents) -> Iterator[str]:
-    stored = material.load_queries(evaluation)
+    stored = material.load_queries(evaluation) if contents.queries else {}
     changed = [query for query in contents.queries if stored.get(query.id) != query]
     rows = [Query(evaluation=evaluation, key=values.pop("id"), **values) for values in map(asdict, changed)]
     Query.objects.bulk_create(

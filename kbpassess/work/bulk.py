@@ -1,21 +1,21 @@
 """Writes rows by the hundred thousand, several times faster than building a model instance for each."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar, cast
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Field, JSONField, Model
-from django.utils import timezone
-
-from kbpassess.work.models import Lease
 
 T = TypeVar("T")
 Row = Sequence[Any]
 
-TURN_ROWS = 4000
-PAUSE_SECONDS = 0.05
+TURN_ROWS = 2500
+"""How many rows a long write puts in one transaction, which is what a verdict may have to wait for."""
+
+COPY_ROWS = 200
+"""From this many rows on, PostgreSQL takes them by COPY."""
 
 
 def batch(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
@@ -26,38 +26,83 @@ def batch(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
 
 
 def take_turns(items: Iterable[T], size: int = TURN_ROWS) -> Iterator[list[T]]:
-    """Yield batches to write in a transaction each, pausing between them while people are judging.
+    """Yield batches to write in a transaction each, so that other writers get their turn in between."""
+    return batch(items, size)
 
-    SQLite has no queue of writers: without the pause a waiting verdict would keep finding the lock taken.
-    """
-    for chunk in batch(items, size):
-        yield chunk
-        if Lease.objects.filter(expires_at__gt=timezone.now()).exists():
-            time.sleep(PAUSE_SECONDS)
+
+def analyse_tables(*models: type[Model]) -> None:
+    """Tell PostgreSQL's planner about new rows now. Until autovacuum does, it plans as if they were not there."""
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {', '.join(map(_quote_table, models))}")
 
 
 def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row], *, replace: bool = False) -> None:
     """Insert into the model's own table. With `replace`, overwrite a row that has the same first field."""
     columns = _quote_columns(model, names)
-    sql = f"INSERT INTO {_quote_table(model)} ({', '.join(columns)}) VALUES ({', '.join(['%s'] * len(columns))})"
-    if replace:
-        sql += f" ON CONFLICT ({columns[0]}) DO UPDATE SET " + ", ".join(f"{c} = excluded.{c}" for c in columns[1:])
-    _execute(sql, model, names, rows)
+    target = f"{_quote_table(model)} ({', '.join(columns)})"
+    conflict = f"ON CONFLICT ({columns[0]}) DO UPDATE SET " + ", ".join(f"{c} = excluded.{c}" for c in columns[1:])
+    if not (listed := _adapt(model, names, rows)):
+        return
+    with connection.cursor() as cursor:
+        if not _suits_copy(listed):
+            values = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({values}) {conflict if replace else ''}", listed)
+        elif replace:
+            with _copy_aside(model, columns, listed) as aside:
+                cursor.execute(f"INSERT INTO {target} SELECT * FROM {aside} {conflict}")
+        else:
+            _copy(target, listed)
 
 
 def update_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> None:
     """Set the named fields from rows that end with the primary key."""
-    settings = ", ".join(f"{column} = %s" for column in _quote_columns(model, names))
-    (pk,) = _quote_columns(model, [model._meta.pk.name])
-    _execute(f"UPDATE {_quote_table(model)} SET {settings} WHERE {pk} = %s", model, names, rows)
+    table, (*columns, pk) = _quote_table(model), _quote_columns(model, [*names, model._meta.pk.name])
+    if not (listed := _adapt(model, names, rows)):
+        return
+    with connection.cursor() as cursor:
+        if _suits_copy(listed):
+            with _copy_aside(model, [*columns, pk], listed) as aside:
+                settings = ", ".join(f"{column} = {aside}.{column}" for column in columns)
+                # Naming the ids keeps the planner, which knows nothing of the new table, from scanning the old one.
+                chosen = f"{table}.{pk} = {aside}.{pk} AND {table}.{pk} = ANY(ARRAY(SELECT {pk} FROM {aside}))"
+                cursor.execute(f"UPDATE {table} SET {settings} FROM {aside} WHERE {chosen}")
+        else:
+            settings = ", ".join(f"{column} = %s" for column in columns)
+            cursor.executemany(f"UPDATE {table} SET {settings} WHERE {pk} = %s", listed)
 
 
-def _execute(sql: str, model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> None:
+def _adapt(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> list[Row]:
     if json_at := {i for i, name in enumerate(names) if isinstance(model._meta.get_field(name), JSONField)}:
         adapt = connection.ops.adapt_json_value
         rows = ([adapt(v, None) if i in json_at and v is not None else v for i, v in enumerate(row)] for row in rows)
-    with connection.cursor() as cursor:
-        cursor.executemany(sql, list(rows))
+    return list(rows)
+
+
+def _suits_copy(rows: Sequence[Row]) -> bool:
+    return connection.vendor == "postgresql" and len(rows) >= COPY_ROWS
+
+
+def _copy(target: str, rows: Iterable[Row]) -> None:
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {target} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(row)
+
+
+@contextmanager
+def _copy_aside(model: type[Model], columns: Sequence[str], rows: Iterable[Row]) -> Iterator[str]:
+    """Yield the name of a temporary table that holds the rows, since COPY can only add."""
+    with transaction.atomic(savepoint=False), connection.cursor() as cursor:
+        cursor.execute(
+            f"CREATE TEMPORARY TABLE aside AS SELECT {', '.join(columns)} FROM {_quote_table(model)} LIMIT 0"
+        )
+        _copy("aside", rows)
+        yield "aside"
+        cursor.execute("DROP TABLE aside")
 
 
 def _quote_table(model: type[Model]) -> str:

@@ -1,5 +1,6 @@
 """Which answers of a kit are spelled alike, and so may be one fact."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -32,7 +33,8 @@ class Kinship(NamedTuple):
 def relate_answers(pool: Pool) -> Kinship:
     first = np.unique(pool.answer, return_index=True)[1]
     fillers = [(kit, pool.responses[i].filler) for i, kit in zip(first.tolist(), pool.kit[first].tolist(), strict=True)]
-    acronyms = {(kit, make_acronym(filler)): filler for kit, filler in fillers}
+    shorten = lru_cache(maxsize=1 << 16)(make_acronym)
+    acronyms = {(kit, shorten(filler)): filler for kit, filler in fillers}
     spelled_out = ((kit, acronyms.get((kit, "".join(list_words(f))), f) if f.isupper() else f) for kit, f in fillers)
     words = indicate([f"{kit} {word}" for word in _list_parts(filler)] for kit, filler in spelled_out).matrix
     lengths = words.sum(axis=1)
@@ -50,6 +52,7 @@ def relate_answers(pool: Pool) -> Kinship:
     return Kinship(len(first), answer, other, kinds)
 
 
+@lru_cache(maxsize=1 << 16)
 def _list_parts(filler: str) -> list[str]:
     if is_normalised_date(filler):
         return [filler[:stop] for stop in (4, 7, 10) if filler[stop - 1].isdigit()]

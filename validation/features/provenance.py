@@ -1,6 +1,7 @@
 """What a citation's document id and offsets say, with no document to read."""
 
 import re
+from functools import lru_cache
 
 from validation.records import Query, Response
 
@@ -12,11 +13,9 @@ def find_source(docid: str) -> str:
     return _SOURCE.findall(docid)[0] or "unnamed"
 
 
-def describe_offsets(response: Response, query: Query | None) -> list[str]:
-    filler, entity, justification = (
-        response.spans(offsets)
-        for offsets in (response.filler_offsets, response.entity_offsets, response.justification_offsets)
-    )
+def describe_offsets(response: Response, query: Query | None) -> tuple[str, ...]:
+    filler, entity = response.spans(response.filler_offsets), response.spans(response.entity_offsets)
+    justification = response.spans(response.justification_offsets)
     signs = [f"the justification has {min(len(justification), 3)} spans"]
     if query and query.docid == response.docid:
         signs.append("it cites the query's own document")
@@ -30,8 +29,9 @@ def describe_offsets(response: Response, query: Query | None) -> list[str]:
         signs.append(f"the filler is {_round(abs(filler[0].beg - justification[0].beg))} into the justification")
     if filler and entity:
         signs.append(f"the filler is {_round(min(abs(filler[0].beg - span.end) for span in entity))} from the entity")
-    return signs
+    return tuple(signs)
 
 
+@lru_cache(maxsize=1 << 12)
 def _round(characters: int) -> str:
     return f"under {1 << min(max(characters.bit_length(), 4), 20):,} characters"

@@ -2,7 +2,6 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.stats import rankdata
 
 from linking.arrays import Floats, Ints
 from validation.pool import Pool
@@ -38,10 +37,16 @@ def weigh_votes(pool: Pool) -> Floats:
     return np.asarray((teams @ agreement)[pool.answer])
 
 
+def rank_values(values: Floats) -> Floats:
+    """Rank from 1, with ties at their average. SciPy's `rankdata` does the same, but takes half a second to import."""
+    ordered = np.sort(values)
+    return (np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right") + 1) / 2
+
+
 def rank_confidences(pool: Pool) -> Floats:
     """Return each line's confidence as a rank from 0 to 1 within its own run, since every team has its own scale."""
     ranks = np.empty(len(pool.lines.run))
     for run in range(len(pool.runs)):
         own = pool.lines.run == run
-        ranks[own] = (rankdata(np.nan_to_num(pool.lines.confidence[own])) - 0.5) / max(own.sum(), 1)
+        ranks[own] = (rank_values(np.nan_to_num(pool.lines.confidence[own])) - 0.5) / max(own.sum(), 1)
     return ranks

@@ -17,11 +17,12 @@ class Description:
     """`plain` families need no documents, `text` ones do, and `novelty` ones tell whether a class would be new."""
 
     def __init__(self, pool: Pool) -> None:
-        kinship, passages = relate_answers(pool), read_passages(pool)
-        self.memory = Memory(pool, kinship)
         self.has_document = np.array([response.docid in pool.documents for response in pool.responses], dtype=bool)
+        # First, so that the passages are freed before the rest takes its memory.
+        self.text = describe_text(pool, read_passages(pool), self.has_document) if self.has_document.any() else {}
+        kinship = relate_answers(pool)
+        self.memory = Memory(pool, kinship)
         self.plain = describe_pool(pool, kinship)
-        self.text = describe_text(pool, passages, self.has_document) if self.has_document.any() else {}
         self._pool = pool
         self.novelty = {name: self.plain[name] for name in ("base", "slot")}
 

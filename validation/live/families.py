@@ -9,14 +9,15 @@ from scipy import sparse
 from linking.arrays import Bools, Ints
 from linking.names import list_words
 from validation.features import context, provenance, spelling
-from validation.features.columns import Columns, indicate, measure
+from validation.features.columns import Columns, indicate, indicate_cases, measure
 from validation.features.consistency import describe_consistency
 from validation.features.kinship import Kinship
 from validation.features.support import Support
 from validation.features.votes import rank_confidences, tabulate
 from validation.gazetteers import fits_type
 from validation.passages import Passage
-from validation.pool import Pool, combine_groups
+from validation.pool import Pool, combine_groups, find_distinct
+from validation.slots import Slot
 
 
 class Family(NamedTuple):
@@ -67,12 +68,13 @@ FAMILIES = {
 
 def describe_pool(pool: Pool, kinship: Kinship) -> dict[str, Columns]:
     """Return the families that need neither documents nor verdicts."""
-    slots = [pool.slots[response.slot] for response in pool.responses]
-    fillers = [(response.filler, slot) for response, slot in zip(pool.responses, slots, strict=True)]
-    names = [pool.queries[r.query].name if r.query in pool.queries else "" for r in pool.responses]
-    likeness = [spelling.relate_to_entity(filler, name) for (filler, _), name in zip(fillers, names, strict=True)]
+    responses, slots = pool.responses, pool.slots
+    names = {key: query.name for key, query in pool.queries.items()}
+    likeness = ((r.slot, spelling.relate_to_entity(r.filler, names.get(r.query, ""))) for r in responses)
+    distinct, row = find_distinct((response.filler, response.slot) for response in responses)
+    fillers = [(filler, slots[slot]) for filler, slot in distinct]
     fit = np.array([{True: 1.0, None: 0.0, False: -1.0}[fits_type(f, slot.filler_type)] for f, slot in fillers])
-    support = Support(pool, fit)
+    support = Support(pool, fit[row])
     return {
         "base": measure({"base rate": np.ones(len(pool))}),
         "votes": measure(support.describe_votes()),
@@ -81,21 +83,20 @@ def describe_pool(pool: Pool, kinship: Kinship) -> dict[str, Columns]:
         "consistency": measure(describe_consistency(pool, support.votes)),
         "run signs": measure(support.describe_runs()),
         "confidence": measure(support.describe_confidence()),
-        "type": indicate(spelling.describe_type(filler, slot.filler_type) for filler, slot in fillers),
-        "edges": indicate(spelling.describe_edges(filler) for filler, _ in fillers),
-        "likeness": indicate(
-            [f"{what}: filler is {relation} the entity's name" for what in (slot.filler_type, slot.name)]
-            for slot, relation in zip(slots, likeness, strict=True)
-        ),
+        "type": indicate(spelling.describe_type(filler, slot.filler_type) for filler, slot in fillers).select(row),
+        "edges": indicate(spelling.describe_edges(filler) for filler, _ in fillers).select(row),
+        "likeness": indicate_cases(likeness, lambda case: _describe_likeness(slots[case[0]], case[1])),
         "filler words": indicate(
             ([f"{slot.name}: “{word}” in the filler" for word in list_words(f)[:8]] for f, slot in fillers),
             softened=True,
+        ).select(row),
+        "slot": indicate_cases((r.slot for r in responses), lambda slot: [f"the slot is {slot}"]),
+        "query": indicate_cases((r.query for r in responses), lambda query: [f"the query is {query}"]),
+        "kit": indicate_cases((r.pair for r in responses), lambda pair: [f"{pair[1]}: the query is {pair[0]}"]),
+        "offsets": indicate_cases((provenance.describe_offsets(r, pool.queries.get(r.query)) for r in responses), list),
+        "source": indicate_cases(
+            (r.docid for r in responses), lambda d: [f"the source is {provenance.find_source(d)}"]
         ),
-        "slot": indicate([f"the slot is {slot.name}"] for slot in slots),
-        "query": indicate([f"the query is {response.query}"] for response in pool.responses),
-        "kit": indicate([f"{response.slot}: the query is {response.query}"] for response in pool.responses),
-        "offsets": indicate(provenance.describe_offsets(r, pool.queries.get(r.query)) for r in pool.responses),
-        "source": indicate([f"the source is {provenance.find_source(r.docid)}"] for r in pool.responses),
         **_identify_runs(pool),
     }
 
@@ -108,11 +109,8 @@ def describe_text(pool: Pool, passages: list[Passage | None], has_document: Bool
         by_type[slot.filler_type] |= own[slot.name]
 
     # Responses that differ only in their offsets mostly share a passage, which is then read once.
-    numbers: dict[tuple[str, Passage | None], int] = {}
-    row = np.array(
-        [numbers.setdefault((r.slot, p), len(numbers)) for r, p in zip(pool.responses, passages, strict=True)]
-    )
-    cases = [(slot, context.find_topic(slot), passage) for slot, passage in numbers]
+    distinct, row = find_distinct((r.slot, p) for r, p in zip(pool.responses, passages, strict=True))
+    cases = [(slot, context.find_topic(slot), passage) for slot, passage in distinct]
     positions = [context.describe_position(passage) + context.describe_citation(passage) for *_, passage in cases]
     keywords = [context.describe_keywords(p, own[slot], by_type[pool.slots[slot].filler_type]) for slot, _, p in cases]
     families = {
@@ -133,6 +131,10 @@ def describe_text(pool: Pool, passages: list[Passage | None], has_document: Bool
     is_missing = has_document & np.array([passage is None for passage in passages])
     missing = measure({"the filler is not in the document": is_missing})
     return {"missing": missing} | {name: columns.select(row) for name, columns in families.items()}
+
+
+def _describe_likeness(slot: Slot, relation: str) -> list[str]:
+    return [f"{what}: filler is {relation} the entity's name" for what in (slot.filler_type, slot.name)]
 
 
 def _identify_runs(pool: Pool) -> dict[str, Columns]:

@@ -1,6 +1,6 @@
 """A logistic model that starts from trained weights, and that verdicts can overrule."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,21 +33,21 @@ class Fit:
     trust: Mapping[str, float]
     corrections: Mapping[str, Floats]
 
-    def split_odds(self) -> dict[str, Floats]:
-        """Return what each family adds to each response's log-odds."""
-        return {
-            name: self.trust[name] * apply_priors(self.priors, name, columns) + columns.matrix @ self.corrections[name]
-            for name, columns in self.families.items()
-        }
+    def split_odds(self) -> Iterator[tuple[str, Floats]]:
+        """Yield each family with what it adds to each response's log-odds."""
+        for name, columns in self.families.items():
+            trained = apply_priors(self.priors, name, columns)
+            yield name, self.trust[name] * trained + columns.sum_rows(self.corrections[name])
 
     def weigh_columns(self) -> dict[str, float]:
         """Return how far a standard deviation of each column moves the log-odds, under the commonest prior."""
         table = max(self.priors, key=lambda prior: int(prior[0].sum()))[1]
         effects: dict[str, float] = {}
-        for name, (names, matrix) in self.families.items():
-            weights = self.trust[name] * look_up(table, name, names) + self.corrections[name]
-            variance = matrix.power(2).mean(axis=0) - matrix.mean(axis=0) ** 2
-            effects.update(zip(names, (weights * np.sqrt(np.maximum(variance, 0))).tolist(), strict=True))
+        even = np.full(len(self.odds), 1 / len(self.odds))
+        for name, columns in self.families.items():
+            weights = self.trust[name] * look_up(table, name, columns.names) + self.corrections[name]
+            variance = columns.square().sum_columns(even) - columns.sum_columns(even) ** 2
+            effects.update(zip(columns.names, (weights * np.sqrt(np.maximum(variance, 0))).tolist(), strict=True))
         return effects
 
 
@@ -60,45 +60,55 @@ class Learner:
 
     def __init__(self, fixed: Mapping[str, Columns], priors: Priors) -> None:
         self._fixed, self._priors = fixed, priors
-        scaled = [columns.matrix * FAMILIES[name].live for name, columns in fixed.items()]
-        self._design = sparse.hstack(scaled, format="csr")
-        self._squares = self._design.power(2)
-        self._trained = [apply_priors(priors, name, columns) for name, columns in fixed.items()]
+        self._trained = np.array([apply_priors(priors, name, columns) for name, columns in fixed.items()]).T
         self._weights: Floats | None = None
 
     def fit(self, recalled: Mapping[str, Floats], rows: Ints, labels: Bools) -> Fit:
-        memory = measure(recalled)
-        families = {**self._fixed, MEMORY: memory}
-        trained = np.column_stack([*self._trained, apply_priors(self._priors, MEMORY, memory)])
+        families = {**self._fixed, MEMORY: measure(recalled)}
+        remembered = apply_priors(self._priors, MEMORY, families[MEMORY])
+        offset = self._trained.sum(axis=1) + remembered
         # Centred, so that a change of trust leaves the base rate alone.
-        centred = _TRUST * (trained - trained.mean(axis=0))
-        scaled, offset = memory.matrix * FAMILIES[MEMORY].live, trained.sum(axis=1)
-        design = sparse.hstack([self._design[rows], scaled[rows], sparse.csr_array(centred[rows])], format="csr")
+        means = np.append(self._trained.mean(axis=0), remembered.mean())
+        centred = _TRUST * (np.column_stack([self._trained[rows], remembered[rows]]) - means)
+        design = sparse.hstack(
+            [
+                *(part.select(rows).matrix * FAMILIES[name].live for name, part in families.items()),
+                sparse.csr_array(centred),
+            ],
+            format="csr",
+        )
         self._weights = fit_logistic(design, offset[rows], labels, start=self._weights)
 
         *parts, trust = np.split(self._weights, np.cumsum([len(columns.names) for columns in families.values()]))
-        odds = offset + self._design @ np.concatenate(parts[:-1]) + scaled @ parts[-1] + centred @ trust
+        corrections = {name: FAMILIES[name].live * part for name, part in zip(families, parts, strict=True)}
+        odds = offset + _TRUST * (self._trained @ trust[:-1] + remembered * trust[-1] - means @ trust)
+        for name, columns in families.items():
+            odds += columns.sum_rows(corrections[name])
         return Fit(
             odds=odds,
             doubt=self._find_doubt(rows, expit(odds)),
             families=families,
             priors=self._priors,
             trust=dict(zip(families, (1 + _TRUST * trust).tolist(), strict=True)),
-            corrections={name: FAMILIES[name].live * part for name, part in zip(families, parts, strict=True)},
+            corrections=corrections,
         )
 
     def _find_doubt(self, rows: Ints, chance: Floats) -> Floats:
         """The Laplace approximation, with the weights taken as independent."""
-        curvature = np.zeros(len(chance))
+        curvature, variance = np.zeros(len(chance)), np.zeros(len(chance))
         curvature[rows] = (chance * (1 - chance))[rows]
-        return np.asarray(np.sqrt(self._squares @ (1 / (1 + curvature @ self._squares))))
+        for name, columns in self._fixed.items():
+            squares = columns.square()
+            variance += squares.sum_rows(1 / (FAMILIES[name].live ** -2 + squares.sum_columns(curvature)))
+        return np.sqrt(variance)
 
 
 def look_up(table: Table, family: str, names: Sequence[str]) -> Floats:
-    weights = table.get(family, {})
+    if not (weights := table.get(family)):  # The families that name queries are the widest, and have none.
+        return np.zeros(len(names))
     return np.array([weights.get(name, 0.0) for name in names])
 
 
 def apply_priors(priors: Priors, family: str, columns: Columns) -> Floats:
-    parts = [rows * (columns.matrix @ look_up(table, family, columns.names)) for rows, table in priors]
+    parts = [rows * columns.sum_rows(look_up(table, family, columns.names)) for rows, table in priors]
     return np.asarray(np.sum(parts, axis=0))

@@ -33,15 +33,15 @@ _MOST_REASONS = 3
 
 def explain(pool: Pool, fit: Fit, novelty: Floats, rows: Ints) -> list[str]:
     """Give the groups of features that move each response furthest from the pool's average."""
-    totals: dict[str, Floats] = defaultdict(lambda: np.zeros(len(pool)))
-    for family, odds in fit.split_odds().items():
-        totals[FAMILIES[family].group] += odds - odds.mean()
-    pushes = np.column_stack([totals[group][rows] for group in _PHRASES])
+    totals: dict[str, Floats] = defaultdict(lambda: np.zeros(len(rows)))
+    for family, odds in fit.split_odds():
+        totals[FAMILIES[family].group] += odds[rows] - odds.mean()
+    pushes = np.column_stack([totals[group] for group in _PHRASES])
     strongest = np.argsort(-abs(pushes), axis=1, kind="stable")[:, :_MOST_REASONS]
     push = np.take_along_axis(pushes, strongest, axis=1)
     reasons = (np.sign(push) * (abs(push) >= _NOTABLE) * (strongest + 1)).astype(int)
     teams = tabulate_teams(pool, pool.answer).sum(axis=1)[pool.answer[rows]].astype(int)
-    cases = zip(map(tuple, reasons.tolist()), teams.tolist(), (novelty[rows] < 0.5).tolist(), strict=True)
+    cases = zip(zip(*reasons.T.tolist(), strict=True), teams.tolist(), (novelty[rows] < 0.5).tolist(), strict=True)
     return [_put_into_words(*case) for case in cases]
 
 

@@ -43,6 +43,6 @@ def look_again(pool: Pool, families: Mapping[str, Columns], shares: Mapping[str,
         **{
             name: values
             for family in _MEASURED
-            for name, values in zip(families[family].names, families[family].matrix.T.toarray(), strict=True)
+            for name, values in zip(families[family].names, families[family].patterns.T, strict=True)
         },
     }

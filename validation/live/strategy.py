@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from heapq import nlargest
 
 import numpy as np
 from scipy.special import expit
@@ -75,5 +76,4 @@ class Live:
 
 
 def _list_strongest(fit: Fit) -> dict[str, float]:
-    effects = sorted(fit.weigh_columns().items(), key=lambda effect: -abs(effect[1]))
-    return dict(effects[:_FEATURES_SHOWN])
+    return dict(nlargest(_FEATURES_SHOWN, fit.weigh_columns().items(), key=lambda effect: abs(effect[1])))

@@ -158,7 +158,7 @@ def _join(parts: Sequence[Columns], *, apart: bool) -> Columns:
         return Columns([name for part in parts for name in part.names], matrix)
     numbers = {name: n for n, name in enumerate(dict.fromkeys(name for part in parts for name in part.names))}
     matrices = []
-    for names, matrix in parts:
+    for names, matrix in ((part.names, part.matrix) for part in parts):
         columns = np.array([numbers[name] for name in names], dtype=np.int32)[matrix.indices]
         matrices.append(sparse.csr_array((matrix.data, columns, matrix.indptr), shape=(matrix.shape[0], len(numbers))))
     return Columns(list(numbers), sparse.vstack(matrices, format="csr"))

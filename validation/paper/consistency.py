@@ -1,9 +1,9 @@
 """Guesses each run's quality, without a key, from how often its fillers are of the wrong type (section 5.3)."""
 
 import numpy as np
-from scipy.stats import rankdata
 
 from linking.arrays import Bools, Floats
+from validation.features.votes import rank_values
 from validation.gazetteers import fits_type
 from validation.pool import Pool
 
@@ -32,5 +32,5 @@ def rank_runs(pool: Pool) -> Floats:
     Where every run checks its types, a few stray fillers would decide the order, so all standings close in on 0.5.
     """
     consistency = measure_consistency(pool).round(12)
-    standing = (rankdata(consistency) - 0.5) / len(pool.runs)
+    standing = (rank_values(consistency) - 0.5) / len(pool.runs)
     return np.asarray(0.5 + (standing - 0.5) * min(np.ptp(consistency) / _TELLING, 1))
