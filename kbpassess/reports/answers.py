@@ -65,8 +65,22 @@ class Answer:
         return any(FLAG in response.outcome for response, _ in self.citations)
 
 
-def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QuerySet[Any, Any]:
-    """Return kit, folded filler, hop-1 id and confidence for each answer with a response that the filters match."""
+@dataclass(frozen=True)
+class AnswerRows:
+    """Kit, folded filler, hop-1 id and confidence of each answer, for a paginator. Counting reads no confidence."""
+
+    names: QuerySet[Any, Any]
+
+    def count(self) -> int:
+        return self.names.distinct().count()
+
+    def __getitem__(self, page: slice) -> QuerySet[Any, Any]:
+        answers = self.names.annotate(confidence=Max("proposal__confidence"))
+        return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded", "hop_query")[page]
+
+
+def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> AnswerRows:
+    """Return each answer with a response that the filters match."""
     responses = select_pool(evaluation)
     if "q" in filters:
         responses = responses.filter(match_search(evaluation, filters["q"]))
@@ -76,8 +90,7 @@ def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> QueryS
         responses = responses.filter(STATES[filters["state"]][1])
     if "run" in filters:
         responses = responses.filter(pk__in=RunLine.objects.filter(run=filters["run"]).values("response"))
-    answers = responses.values_list("kit", "folded", "hop_query").annotate(confidence=Max("proposal__confidence"))
-    return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded", "hop_query")
+    return AnswerRows(responses.values_list("kit", "folded", "hop_query"))
 
 
 def describe_answers(evaluation: Evaluation, rows: Sequence[tuple[int, str, str, float | None]]) -> list[Answer]:
