@@ -82,6 +82,11 @@ class Rig:
         with closing(connection):
             return connection.execute(sql).fetchall()
 
+    def empty_sqlite_log(self):
+        """Give back the room that earlier tests left in it, so that the next write needs the disk."""
+        if not self.postgres:
+            wait_for(lambda: self.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0] == 0)
+
     def read_log(self):
         return (self.folder / "log").read_text()
 

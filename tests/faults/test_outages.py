@@ -67,8 +67,7 @@ def test_redis_crashes_with_messages_in_it(rig, unharmed, judged):
 def test_the_disk_fills_during_an_import_and_judging(rig, unharmed, judged):
     rig.disk.require()
     judged.wait_for_jobs()
-    if not rig.postgres:  # Room in the log, left from earlier tests, would take a whole import.
-        wait_for(lambda: rig.query("PRAGMA wal_checkpoint(TRUNCATE)")[0][0] == 0)
+    rig.empty_sqlite_log()
     evaluation, refused = hold_an_import(rig), rig.open_evaluation()
     uploads = set(rig.home.glob("uploads/*"))
     with rig.disk.filled():
