@@ -1,8 +1,9 @@
 """How far the key has come, and what anyone who takes it should know."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
 
 from django.db.models import Count
 
@@ -64,20 +65,14 @@ def tally_pool(evaluation: Evaluation, veiled: Iterable[Veiled] = ()) -> Tally:
 
 
 def summarise_key(evaluation: Evaluation) -> KeySummary:
-    year = evaluation.layout.year
-    rows, left_out = [], Counter[str]()
-    for row in stream_judged(evaluation):
-        if reason := explain_unwritable(row, year):
-            left_out[reason] += 1
-        else:
-            rows.append(row)
-    if evaluation.layout.is_cold_start:
-        judged, rows = len(rows), nest_rows(rows)
-        if judged > len(rows):
-            left_out["A hop-1 answer counts only while its parent is in the key as correct or inexact."] = judged - len(
-                rows
-            )
-    right = {(name_class(row), row.verdict is Verdict.REDUNDANT) for row in rows if row.eclass}
+    left_out = Counter[str]()
+    rows, clashes, right = 0, 0, set()
+    # Kit by kit, so that a key of any size takes little memory.
+    for _, grouped in groupby(_stream_written(evaluation, left_out), lambda row: row.response.pair):
+        kit = list(grouped)
+        rows += len(kit)
+        clashes += len(kit) - len({(row.response.docid, row.response.filler.lower()) for row in kit})
+        right |= {(name_class(row), row.verdict is Verdict.REDUNDANT) for row in kit if row.eclass}
     classes = len({name for name, _ in right})
 
     cautions = [f"{count(number, 'judged response')} left out: {reason}" for reason, number in left_out.items()]
@@ -92,13 +87,25 @@ def summarise_key(evaluation: Evaluation) -> KeySummary:
             f"The imported key mixes correct and already known rows in {count(mixed, 'class', 'classes')}, which is"
             " kept as it came. From 2013 on, recall counts such a class twice; the class board can settle it."
         )
-    if year <= 2012 and (clashes := _count_case_clashes(rows)):
+    if evaluation.layout.year <= 2012 and clashes:
         cautions.append(
             f"Rows that differ only in letter case ({clashes:,}) can stop the official scorer under nocase."
         )
     awaiting = len(list_awaiting(evaluation))
-    return KeySummary(len(rows), classes, tally_pool(evaluation).unjudged, awaiting, disputed, cautions)
+    return KeySummary(rows, classes, tally_pool(evaluation).unjudged, awaiting, disputed, cautions)
 
 
-def _count_case_clashes(rows: list[KeyRow]) -> int:
-    return len(rows) - len({(row.response.pair, row.response.docid, row.response.filler.lower()) for row in rows})
+def _stream_written(evaluation: Evaluation, left_out: Counter[str]) -> Iterator[KeyRow]:
+    """Yield the rows that enter the key, and count the others in `left_out` by their reason."""
+    layout, to_nest = evaluation.layout, []
+    for row in stream_judged(evaluation):
+        if reason := explain_unwritable(row, layout.year):
+            left_out[reason] += 1
+        elif layout.is_cold_start:
+            to_nest.append(row)
+        else:
+            yield row
+    nested = nest_rows(to_nest)
+    if orphans := len(to_nest) - len(nested):
+        left_out["A hop-1 answer counts only while its parent is in the key as correct or inexact."] = orphans
+    yield from nested
