@@ -116,8 +116,9 @@ def _run_workers(lanes: Sequence[Lane]) -> Iterator[None]:
     def start(lane: Lane) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-m", "kbpassess", "worker", f"--lane={lane}", "--until-eof"]
         environment = os.environ | {"KBPASSESS_HOME": str(open_home())}
+        # A group keeps Ctrl-C away. A session would too, but Linux shares the cores among sessions, nice or not.
         return subprocess.Popen(
-            command, cwd=_ROOT, env=environment, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
+            command, cwd=_ROOT, env=environment, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0
         )
 
     def supervise() -> None:
