@@ -40,8 +40,10 @@ def work():
 
     admin.upload(read_sample(NEWS, "queries.xml", "docs.sgm", "slots.txt", "known.tsv", "runs/birch_*"))
     admin.upload({"key.tsv": SAMPLE.with_name("first-judgments.tsv").read_bytes()})
+    news.actions.update(user=None)  # As if a command had imported the key, or the team would not start.
     news.refresh_from_db()
     simulate_team(news, SAMPLE)
+    assert news.actions.exclude(user=None).count() > 50
     visitor.finish_jobs()
     release = make_release(news.members.get(user=admin.user), name="v1", accept_disagreements=True)
 
