@@ -15,5 +15,5 @@ def select_history(member: Membership, filters: Mapping[str, Any]) -> QuerySet[D
     """Filter by `q` (words) and by `verdict`."""
     evaluation = member.evaluation
     found = select_pool(evaluation).filter(match_search(evaluation, filters["q"])) if "q" in filters else None
-    decisions = select_own_verdicts(member, found).select_related("task__response__kit")
+    decisions = select_own_verdicts(member, found).prefetch_related("task__response__kit")
     return decisions.filter(value__label=filters["verdict"]) if "verdict" in filters else decisions

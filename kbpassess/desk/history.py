@@ -24,7 +24,8 @@ def select_own_verdicts(member: Membership, tasks: QuerySet | None = None) -> Qu
     if tasks is not None:
         own = own.filter(Exists(tasks.filter(pk=OuterRef("task"))))
     latest = own.values("task").annotate(latest=Max("pk")).values("latest")
-    return Decision.objects.filter(pk__in=latest).select_related("action").order_by("-pk")
+    # Prefetched, since PostgreSQL would join every verdict before it cuts out the page.
+    return Decision.objects.filter(pk__in=latest).prefetch_related("action").order_by("-pk")
 
 
 def list_events(task: Task, describe: Callable[[Decision], str]) -> list[Event]:

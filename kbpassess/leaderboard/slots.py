@@ -49,7 +49,7 @@ def score_slots(evaluation: Evaluation, leniency: Leniency, progress: Progress) 
         collection.layout.is_cold_start
     )  # Its rules ignore unjudged responses, and no estimate knows its hops.
     is_estimated = not is_cold_start and (bool(tally.unjudged) or any(count[:, 3].any() for count in counts))
-    guesses = _guess_counts(evaluation, collection, leniency, progress) if is_estimated else None
+    guesses = _guess_counts(evaluation, collection, leniency, counts, progress) if is_estimated else None
     audited, audited_at = _load_audited(evaluation) if is_estimated and leniency == STRICT else ({}, None)
     entries = []
     for place, run in enumerate(collection.runs):
@@ -72,17 +72,25 @@ def score_slots(evaluation: Evaluation, leniency: Leniency, progress: Progress) 
     return facts, sorted(entries, key=lambda entry: (-entry.figures["f1"], entry.name))
 
 
-def _guess_counts(evaluation: Evaluation, collection: Collection, leniency: Leniency, progress: Progress) -> list[Ints]:
-    """Return each run's counts, summed over the keys that the model imagines."""
+def _guess_counts(
+    evaluation: Evaluation, collection: Collection, leniency: Leniency, counts: list[Ints], progress: Progress
+) -> list[Ints]:
+    """Return each run's counts, summed over the keys that the model imagines. `counts` are by the real key."""
     progress(0.2, "Asking the model about the unjudged responses")
     asked = consult(evaluation)
     imagined = imagine_rows(asked.pool, asked.judgments, asked.ranking.confidence, seed=SEED) if asked else [[]]
-    draws = []
+    sums = np.zeros_like(counts)
+    places = {pair: place for place, pair in enumerate(sorted(collection.roots))}
     for done, rows in enumerate(imagined):
         progress(0.3 + 0.4 * done / DRAWS, "Guessing the scores of a finished key")
-        ledger = Ledger(replace(collection, key=[*collection.key, *rows]), leniency)
-        draws.append([ledger.count(run) for run in collection.runs])
-    return list(np.sum(draws, axis=0))
+        # No rule reaches across pairs, so only those that gain a row are scored again.
+        gained = {row.response.pair for row in rows} & places.keys()
+        ledger = Ledger(replace(collection, key=[*collection.key, *rows], pairs=list(gained)), leniency)
+        changed = [places[pair] for pair in ledger.pairs]
+        for total, run, real in zip(sums, collection.runs, counts, strict=True):
+            total += real
+            total[changed] += ledger.count(run) - real[changed]
+    return list(sums)
 
 
 def _load_audited(evaluation: Evaluation) -> tuple[dict[str, RunEstimate], int | None]:

@@ -19,6 +19,8 @@ from kbpassess.work.blinds import list_unseen, load_veiled
 from kbpassess.work.bulk import batch
 from kbpassess.work.outcomes import FLAG
 
+MOST_CHECKED_AT_ONCE = 3000
+
 
 class PoolFilters(forms.Form):
     q = forms.CharField(label="Search", required=False)
@@ -73,7 +75,10 @@ def show_pool(request: HttpRequest, member: Membership) -> HttpResponse:
 
 @require_role(Role.ADMIN)
 def show_export(request: HttpRequest, member: Membership) -> HttpResponse:
-    return render(request, "reports/export.html", {"summary": summarise_key(member.evaluation)})
+    """The summary tries every row against the scorer's rules, so for a large key the page asks for it afterwards."""
+    evaluation = member.evaluation
+    is_deferred = "summary" not in request.GET and tally_pool(evaluation).judged > MOST_CHECKED_AT_ONCE
+    return render(request, "reports/export.html", {"summary": None if is_deferred else summarise_key(evaluation)})
 
 
 @require_role(Role.ADMIN, task=None)

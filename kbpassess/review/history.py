@@ -13,5 +13,5 @@ from linking.records import NIL
 def select_history(member: Membership, *, q: str = "", nil: bool | None = None) -> QuerySet[Decision]:
     """`q` is part of a name. `nil` keeps only NILs, or only links to entries."""
     mentions = select_mentions(member.evaluation).filter(folded__contains=fold(q))
-    decisions = select_own_verdicts(member, mentions).select_related("task__mention")
+    decisions = select_own_verdicts(member, mentions).prefetch_related("task__mention")
     return decisions if nil is None else (decisions.filter if nil else decisions.exclude)(value__label=NIL)

@@ -29,6 +29,14 @@ def test_export_and_scores_say_how_much_is_unjudged(admin, ids):
     assert scores == [("kestrel_1", 1, 4), ("osprey_1", 0, 5)]
 
 
+def test_a_large_key_is_offered_at_once_and_summarised_afterwards(admin, ids, monkeypatch):
+    monkeypatch.setattr("kbpassess.reports.views.MOST_CHECKED_AT_ONCE", 0)
+    admin.judge(ids["Pia Vesk"])
+    page = admin.read("export").text
+    assert ("Download the key" in page, "?summary" in page, "left out" in page) == (True, True, False)
+    assert "8 unjudged responses are left out" in admin.read("export", summary="").text
+
+
 def test_only_admins_are_told_why_an_answer_ranks_where_it_does(evaluation, admin, assessor, ids, kit):
     reason = escape(Proposal.objects.get(pk=ids["Ivo Vesk"]).reason)
     page = admin.read("pool").text
