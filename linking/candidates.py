@@ -45,7 +45,7 @@ class Candidate(NamedTuple):
 
 
 class _Search(NamedTuple):
-    """`matches` is about how many entries the query matches, where that may be many."""
+    """`matches` is about how many entries the query must look at, where that may be many."""
 
     query: Query
     limit: int
@@ -101,12 +101,8 @@ def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
     if matches > 8:
         yield _Search(base.either([base.match("name", key, 10), base.match("key", key)]), 4, True)
     if forms.letters:
-        yield _Search(
-            base.require([base.match("initials", forms.letters, 10)], liking),
-            4,
-            True,
-            base.count("initials", forms.letters),
-        )
+        matches = base.count("initials", forms.letters)
+        yield _Search(base.require([base.match("initials", forms.letters, 10)], liking), 4, True, matches)
     titled = [base.match("title", term) for term in sorted(context.terms)]
     for name, limit in [(key, 8), *((country, 3) for country in forms.countries[:1])]:
         including = base.require(base.match("words", word) for word in name.split()[:_MOST_WORDS])
@@ -131,7 +127,9 @@ def _plan_searches(context: Context, forms: _Forms) -> Iterable[_Search]:
 
 def _plan_rescue(base: KnowledgeBase, context: Context, words: list[str], liking: list[Query]) -> Iterable[_Search]:
     """No entry has the name, so try near spellings, parts of it, and its stems."""
-    yield _Search(base.resemble(context.key), 2, True)
+    yield _Search(base.resemble(context.key), 2, True, base.size)  # Two edits lead through much of the dictionary.
+    if base.has_core and not all(base.count("words", word) for word in words):  # An unknown word may be a slip.
+        yield _Search(base.resemble(context.key, 1), 2, True)
     if len(words) > 1:
         parts = sorted({" ".join(part) for cut in range(1, len(words)) for part in (words[:cut], words[cut:])})
         yield _Search(base.either(base.match("name", part, len(part) ** 2) for part in parts), 3, True)

@@ -26,7 +26,8 @@ class KnowledgeBase:
     def __init__(self, folder: Path) -> None:
         self._schema = make_schema()
         self._searcher = _open_searcher(folder)
-        self._core = _open_searcher(folder / CORE) if folder.joinpath(CORE).exists() else self._searcher
+        self.has_core = folder.joinpath(CORE).exists()
+        self._core = _open_searcher(folder / CORE) if self.has_core else self._searcher
         self.size = self._searcher.num_docs
         self.given_types: list[str] = orjson.loads(folder.joinpath(SUMMARY).read_bytes())["types"]
         self.types = list(dict.fromkeys([*TYPES, *self.given_types]))
@@ -102,9 +103,9 @@ class KnowledgeBase:
             return self.either(self.match("text", token.text) for token in tokens)
         return Query.phrase_query(self._schema, "text", [(token.position, token.text) for token in tokens])
 
-    def resemble(self, key: str) -> Query:
-        """Match names within edit distance 2, or 1 for short names, which would otherwise match everything."""
-        return Query.fuzzy_term_query(self._schema, "key", key, 2 if len(key) > 7 else 1 if len(key) > 3 else 0)
+    def resemble(self, key: str, edits: int = 2) -> Query:
+        """Match names within so many edits, or fewer for short names, which would otherwise match everything."""
+        return Query.fuzzy_term_query(self._schema, "key", key, min(edits, len(key) // 4))
 
     @staticmethod
     def either(queries: Iterable[Query], at_least: int = 1) -> Query:

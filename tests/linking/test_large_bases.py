@@ -37,9 +37,10 @@ def test_a_name_that_matches_too_many_is_sought_among_the_most_popular(base, mon
     assert find_candidates(base, "Vesk") == {"E16", "E17", "E18", "E19", "E20"}
 
 
-def test_an_obscure_entry_is_still_found_by_its_name(base, monkeypatch):
+@pytest.mark.parametrize("name", ["Ivo Vesk", "Ivo Vask"])
+def test_an_obscure_entry_is_still_found_by_its_name(base, monkeypatch, name):
     monkeypatch.setattr(candidates, "_BROAD", 0)
-    assert "Rare" in find_candidates(base, "Ivo Vesk")
+    assert "Rare" in find_candidates(base, name)
     assert (base.size, base.search("ivo ve", 1)[0].id) == (len(ENTRIES), "Rare")
 
 
