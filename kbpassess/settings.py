@@ -121,8 +121,13 @@ else:
 
 CELERY_BROKER_URL = environment.read_broker_url() or f"sqla+sqlite:///{HOME / 'broker.sqlite3'}"
 if CELERY_BROKER_URL.startswith("redis"):
-    # Installations that share a Redis must not take each other's messages.
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"global_keyprefix": f"kbpassess-{sha256(SECRET_KEY.encode()).hexdigest()[:8]}:"}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        # Installations that share a Redis must not take each other's messages.
+        "global_keyprefix": f"kbpassess-{sha256(SECRET_KEY.encode()).hexdigest()[:8]}:",
+        # An acknowledgement that fails to reach Redis keeps the worker's one place for a message taken, and the worker
+        # deaf. None is needed, since the dispatcher sends again what is lost.
+        "ack_emulation": False,
+    }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
