@@ -1,15 +1,21 @@
 """What `doctor` checks. A check returns what it found, or refuses with the cause and a remedy."""
 
 import shutil
+import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from enum import StrEnum
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.template.defaultfilters import filesizeformat
+from redis import Redis, RedisError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
 
 from kbpassess.accounts.provider import check_provider
 from kbpassess.bases.models import Base
@@ -52,7 +58,7 @@ def _list_checks() -> Iterator[tuple[str, Callable[[], str], str | None]]:
     yield "disk", _check_disk, None
     yield "database", _check_database, None
     yield "migrations", _check_migrations, "database"
-    yield "broker", _check_broker, None
+    yield "broker", _check_redis if settings.CELERY_BROKER_URL.startswith("redis") else _check_broker_file, None
     yield "workers", _check_workers, None
     yield "indexes", _check_indexes, "migrations"
     if settings.OIDC_PROVIDER:
@@ -96,24 +102,25 @@ def _check_migrations() -> str:
     return "All applied"
 
 
-def _check_broker() -> str:
-    from kbpassess.celery import app
-
-    is_redis = settings.CELERY_BROKER_URL.startswith("redis")
-    name = "Redis" if is_redis else "SQLite"
-    limits = {"socket_timeout": BROKER_SECONDS, "socket_connect_timeout": BROKER_SECONDS} if is_redis else {}
+def _check_redis() -> str:
+    """Asked directly, since Celery tries again and again before it gives up."""
+    url = settings.CELERY_BROKER_URL.replace("redis+socket:", "unix:", 1)
     try:
-        with app.connection_for_write(transport_options=limits) as broker:
-            broker.ensure_connection(max_retries=0)
-            broker.default_channel.queue_declare("long")
-    except Exception as error:  # Each transport raises its own library's errors.
-        remedy = (
-            "Start it, or correct CELERY_BROKER_URL."
-            if is_redis
-            else "Stop the server and delete broker.sqlite3; waiting jobs are sent again."
-        )
-        raise Refusal(f"{name} cannot be used: {_abridge(error)}. {remedy}") from error
-    return name
+        with Redis.from_url(url, socket_timeout=BROKER_SECONDS, retry=Retry(NoBackoff(), 0)) as broker:
+            broker.ping()
+    except RedisError as error:
+        raise Refusal(f"Redis cannot be used: {_abridge(error)}. Start it, or correct CELERY_BROKER_URL.") from error
+    return "Redis"
+
+
+def _check_broker_file() -> str:
+    path = urlsplit(settings.CELERY_BROKER_URL).path[1:]
+    try:
+        with closing(sqlite3.connect(path, timeout=BROKER_SECONDS)) as broker:
+            broker.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        raise Refusal(f"{error}. Stop the server and delete {path}; waiting jobs are sent again.") from error
+    return "SQLite"
 
 
 def _check_workers() -> str:
