@@ -13,7 +13,6 @@ from kbpassess.formats.tables import clean_pair
 from kbpassess.links.models import Mention
 from kbpassess.pool.models import Kit, Response
 from kbpassess.pool.responses import store_responses
-from kbpassess.work.bulk import take_turns
 from kbpassess.work.models import fingerprint
 from linking import records
 from validation.layouts import Layout
@@ -75,8 +74,7 @@ class SlotFinder:
                     missing[key] = parse_response(subject._asdict())
             except BadInputError:  # `find` raises it again, where the line is known.
                 continue
-        for some in take_turns(missing.values()):
-            store_responses(self._evaluation, self._layout, some)
+        store_responses(self._evaluation, self._layout, list(missing.values()))
         if missing:
             self._ids = self._load_ids()
 

@@ -21,6 +21,9 @@ Priors = Sequence[tuple[Bools, Table]]
 _TRUST = 0.2
 """How far a whole family's trained weights are expected to grow or shrink together."""
 
+MOST_ROWS = 50_000
+"""The verdicts that one fit learns from. Each takes some kilobytes, so of more an even sample is taken."""
+
 
 @dataclass(frozen=True)
 class Fit:
@@ -64,6 +67,9 @@ class Learner:
         self._weights: Floats | None = None
 
     def fit(self, recalled: Mapping[str, Floats], rows: Ints, labels: Bools) -> Fit:
+        if len(rows) > MOST_ROWS:
+            sample = np.linspace(0, len(rows) - 1, MOST_ROWS).astype(np.int64)
+            rows, labels = rows[sample], labels[sample]
         families = {**self._fixed, MEMORY: measure(recalled)}
         remembered = apply_priors(self._priors, MEMORY, families[MEMORY])
         offset = self._trained.sum(axis=1) + remembered
