@@ -36,6 +36,7 @@ class SetUp(NamedTuple):
 class Site:
     def __init__(self, port: int, pool: Path, scratch: Path) -> None:
         self.port, self.pool, self.scratch = port, pool, scratch
+        self._failed: set[int] = set()
         run_command("user", "admin")  # The first command makes the tables, which is no part of an import.
         self.imported = run_command("import", NAME, pool, "--without-key")
         self.size = int(re.findall(r"has ([\d,]+) pooled", self.imported.output)[0].replace(",", ""))
@@ -74,8 +75,10 @@ class Site:
             if time.monotonic() > deadline:
                 raise click.ClickException("The jobs do not finish.")
             time.sleep(0.3)
-        if errors := [job["error"] for job in self.ask("jobs/")["results"] if job["state"] == "failed"]:
-            raise click.ClickException(f"A job failed: {errors[0]}")
+        for job in self.ask("jobs/")["results"]:
+            if job["state"] == "failed" and job["id"] not in self._failed:
+                self._failed.add(job["id"])  # It fails this part, and not all that follow.
+                raise click.ClickException(f"A job failed: {job['error']}")
 
     def import_half_the_key(self) -> None:
         half = self.scratch / "key.tsv"
