@@ -38,7 +38,8 @@ def list_workers(evaluation: Evaluation) -> list[Worker]:
     """Return everyone who has verdicts that could be sent back, whether or not they still belong."""
     kind = find_subject(evaluation).kind
     counts = Counter(opinion.user for opinion in load_opinions(evaluation, kind, skip_sole=True))
-    counts.update(evaluation.tasks.filter(kind=kind, sole_judge__isnull=False).values_list("sole_judge", flat=True))
+    once = evaluation.tasks.filter(kind=kind, sole_judge__isnull=False)
+    counts.update(dict(once.values_list("sole_judge").annotate(Count("pk"))))
     members = set(evaluation.members.values_list("user", flat=True))
     users = User.objects.filter(pk__in=counts).order_by("username")
     return [Worker(user.username, user.pk in members, counts[user.pk]) for user in users]
