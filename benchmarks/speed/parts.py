@@ -20,6 +20,7 @@ from benchmarks.speed.table import Row, describe_laps
 Rows = Iterator[tuple[Row, str]]
 
 JUDGMENTS = 600
+FEWEST_LAPS = 60
 HUMAN_PAUSE_SECONDS = 3
 
 
@@ -115,16 +116,20 @@ def time_long_jobs(bench: Bench) -> Rows:
     doubled = bench.make_pool(2)
     site.import_half_the_key()
     _warm_up(site)
-    yield Row.DURING_EXPORT, _judge_during(site, export)
-    yield Row.DURING_RANK, _judge_during(site, rank)
+    yield Row.DURING_EXPORT, _judge_during(site, export, least=FEWEST_LAPS)
+    yield Row.DURING_RANK, _judge_during(site, rank, least=FEWEST_LAPS)
     yield Row.DURING_IMPORT, _judge_during(site, lambda: run_command("import", NAME, doubled, "--without-key"))
 
 
-def _judge_during(site: Site, work: Callable[[], object]) -> str:
-    started = time.perf_counter()
+def _judge_during(site: Site, work: Callable[[], object], *, least: int = 0) -> str:
+    """Do the work again until it has overlapped `least` verdicts, since a p95 of a handful says little."""
+    seconds: list[float] = []
     with keep_judging(site, 4, judge_as_page, pause=0.25) as tally:
-        work()
-    return f"{tally.describe()}; took {time.perf_counter() - started:.0f} s"
+        while not seconds or len(tally.laps) + len(tally.errors) < least:
+            started = time.perf_counter()
+            work()
+            seconds.append(time.perf_counter() - started)
+    return f"{tally.describe()}; it took {statistics.median(seconds):.1f} s"
 
 
 def time_starts(bench: Bench) -> Rows:

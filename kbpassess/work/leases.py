@@ -66,16 +66,16 @@ def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int]
         theirs = [lease for lease in leases if lease.user != member.user_id]
         ours = [lease.task for lease in leases if lease.user == member.user_id and lease.kind == kind]
         taken = [lease.task for lease in theirs]
-        barred = Q(outcome__has_key=name_skip(member.user_id))
-        barred |= Q(pk__in=taken) | Q(group__in=taken) if taken else Q()
-        free = select_waiting(evaluation, kind).exclude(barred)
+        skipped = Q(outcome__has_key=name_skip(member.user_id))
+        free = select_waiting(evaluation, kind).exclude(skipped | Q(pk__in=taken) | Q(group__in=taken))
 
         mixes = evaluation.has_blinds and kind in UNITS
         seconds = mixing.select_seconds(member, kind).exclude(pk__in=taken).exclude(group__in=taken) if mixes else None
         checks = _read_offers(mixing.select_open_checks(member, kind).order_by("pk")) if mixes else []
 
         wanted = list(dict.fromkeys([*keep, *ours, *(check.task for check in checks)]))
-        still_free = _read_offers(select_by_id(evaluation, kind, wanted).filter(~barred, verdict="")) if wanted else []
+        waiting = _read_offers(select_by_id(evaluation, kind, wanted).filter(~skipped, verdict="")) if wanted else []
+        still_free = [offer for offer in waiting if offer.task not in taken and offer.group not in taken]
         kept = {offer.task: offer for offer in [*checks, *still_free]}
         if seconds is not None and (judged := set(wanted) - set(kept)):
             kept |= {offer.task: offer for offer in _read_offers(seconds.filter(pk__in=judged))}
