@@ -35,7 +35,7 @@ def main(path: Path) -> None:
 
 def compare(table: Path, mode: str, key: Path | None) -> bool:
     prefix, flags = MODES[mode]
-    output, seconds = run_command("score", table.parent, *flags, *(["--key", key] if key else []))
+    output, seconds, *_ = run_command("score", table.parent, *flags, *(["--key", key] if key else []))
     expected, actual = read_scores(table.read_text(encoding="utf-8"), prefix), read_scores(output, "")
     if expected.keys() != actual.keys():
         raise click.ClickException(f"{table}: the runs differ: {sorted(expected.keys() ^ actual.keys())}")

@@ -14,7 +14,7 @@ from kbpassess.pool.models import CLASS, Kit, Response, RunLine, find_key_verdic
 from kbpassess.pool.runs import select_runs
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
-from linking.arrays import Ints
+from linking.arrays import Floats, Ints
 from validation import records
 from validation.evidence import list_cited_documents
 from validation.hops import derive_queries
@@ -26,7 +26,7 @@ def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:
     runs = list(select_runs(evaluation).order_by("pk"))
     # Responses that are held back count too, so that a parent's verdict does not change the pool.
     lines = RunLine.objects.filter(run__in=runs, response__group__active=True).order_by("pk")
-    table = np.fromiter(lines.values_list("response", "run", "confidence").iterator(), dtype=np.dtype((float, 3)))
+    table: Floats = np.fromiter(lines.values_list("response", "run", "confidence").iterator(), dtype="3f8")
     # Responses are never deleted, so choosing them by the lines just read holds even if a run is withdrawn meanwhile.
     ids, index = np.unique(table[:, 0].astype(np.int64), return_inverse=True)
     wanted = set(ids.tolist())

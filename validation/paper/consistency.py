@@ -33,4 +33,4 @@ def rank_runs(pool: Pool) -> Floats:
     """
     consistency = measure_consistency(pool).round(12)
     standing = (rank_values(consistency) - 0.5) / len(pool.runs)
-    return np.asarray(0.5 + (standing - 0.5) * min(np.ptp(consistency) / _TELLING, 1))
+    return np.asarray(0.5 + (standing - 0.5) * min(float(np.ptp(consistency)) / _TELLING, 1))

@@ -28,4 +28,5 @@ def test_of_too_many_verdicts_the_fit_samples_early_and_late_alike(monkeypatch):
     is_late = np.arange(1000) >= 500
     model = learner.Learner({"slot": indicate_cases(is_late.tolist(), lambda late: [str(late)])}, [(is_late, {})])
     odds = model.fit({"nothing": np.zeros(1000)}, np.arange(1000), is_late).odds
-    assert odds[0] < -1 and odds[-1] > 1
+    assert odds[0] < -1
+    assert odds[-1] > 1
