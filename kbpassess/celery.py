@@ -48,6 +48,12 @@ def run_job_task(job_id: int) -> None:
     run_job(job_id, outlast=True)
 
 
+def _reach_broker() -> None:
+    """Celery may notice that Redis was away only once it is back."""
+    with app.connection_for_read() as connection:
+        connection.connect()
+
+
 class _Pulse(bootsteps.StartStopStep):
     """Celery starts this step whenever the worker has reached the broker, and stops it when the connection is lost."""
 
@@ -57,7 +63,8 @@ class _Pulse(bootsteps.StartStopStep):
     def start(self, parent: Any) -> None:
         self._stopped = threading.Event()
         lanes = [queue.name for queue in parent.task_consumer.queues]
-        threading.Thread(target=keep_recording, args=(lanes, self._stopped), name="pulse", daemon=True).start()
+        arguments = (lanes, _reach_broker, self._stopped)
+        threading.Thread(target=keep_recording, args=arguments, name="pulse", daemon=True).start()
 
     def stop(self, parent: Any) -> None:
         self._stopped.set()

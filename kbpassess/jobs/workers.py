@@ -6,7 +6,7 @@ A file in the home folder, which all hosts share, costs a page no query and a ve
 import logging
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from django.conf import settings
@@ -31,12 +31,13 @@ def record_alive(lanes: Sequence[str]) -> None:
         path.touch()
 
 
-def keep_recording(lanes: Sequence[str], stop: threading.Event) -> None:
+def keep_recording(lanes: Sequence[str], reach_broker: Callable[[], None], stop: threading.Event) -> None:
     while not stop.is_set():
         try:
+            reach_broker()
             record_alive(lanes)
-        except OSError as error:
-            logger.warning("The worker cannot record that it is alive: %s", error)
+        except Exception as error:  # Each broker has errors of its own, and the thread must outlive them all.
+            logger.warning("The worker cannot record that it is ready: %s", error)
         stop.wait(PULSE_SECONDS)
 
 
