@@ -66,6 +66,7 @@ def _shorten_delays():
     dispatcher.DEAD_AFTER = dispatcher.RESEND_AFTER = timedelta(seconds=1)
     workers.SILENT_SECONDS = 1
     dispatcher.MAX_LOSSES = 1000  # On a loaded machine a living worker can be silent for a second.
+    os.nice = lambda _: 0  # And for much longer if it gave way to everything else.
 
 
 def _watch(notice):
