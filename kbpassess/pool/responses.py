@@ -65,7 +65,9 @@ def refresh_pool(evaluation: Evaluation, *, only: QuerySet[Run] | None) -> None:
     asked, slots = set(load_asked_pairs(evaluation)), load_slots(evaluation)
     is_open = not asked and not evaluation.queries.exists()  # Runs may come before anything says what is asked.
     wanted = {(*pair, 0) for pair in asked}
-    kits, responses = Kit.objects.filter(evaluation=evaluation), evaluation.tasks.filter(kind=Response.KIND)
+    # Chosen by id, so that SQLite visits the rows in the order of its pages, not in that of their fingerprints.
+    kits = Kit.objects.filter(pk__in=evaluation.tasks.filter(kind=Kit.KIND).values("pk"))
+    responses = Task.objects.filter(pk__in=evaluation.tasks.filter(kind=Response.KIND).values("pk"))
     if evaluation.layout.is_cold_start:  # One run's response can be the parent of another's, so all are looked at.
         children = Response.objects.filter(evaluation=evaluation).exclude(hop_query="")
         link_parents(evaluation, children)
