@@ -75,7 +75,7 @@ class AnswerRows:
         return self.names.distinct().count()
 
     def __getitem__(self, page: slice) -> QuerySet[Any, Any]:
-        answers = self.names.annotate(confidence=Max("proposal__confidence"))
+        answers: QuerySet[Any, Any] = self.names.annotate(confidence=Max("proposal__confidence"))
         return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded", "hop_query")[page]
 
 
