@@ -1,7 +1,7 @@
 """Writes a version of the validator, and its order."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from kbpassess.evaluations.models import Evaluation
@@ -55,8 +55,12 @@ def add_version(evaluation: Evaluation, consultation: Consultation, *, strategy:
 def store_order(ranking: Ranking, entries: Sequence[Entry], progress: Progress) -> None:
     """Put an order in front of all earlier ones, which remain behind it to serve if the worker stops."""
     front = -(ranking.version << 32)
-    for chunk in take_turns(enumerate(entries)):
-        progress(chunk[0][0] / len(entries), "Storing the order")
+    # The head goes first. The rest goes by id, or every turn would rewrite pages from all over the tables.
+    places = range(len(entries))
+    rest = sorted(places[TURN_ROWS:], key=lambda place: entries[place].task)
+    for turn, some in enumerate(take_turns(chain(places[:TURN_ROWS], rest))):
+        progress(turn * TURN_ROWS / len(entries), "Storing the order")
+        chunk = [(place, entries[place]) for place in some]
         judged = [(*entry[:-1], ranking.version) for _, entry in chunk if entry.is_judged]
         waiting = [(*entry[:-1], ranking.version, entry.confidence) for _, entry in chunk if not entry.is_judged]
         with ranking.evaluation.lock():
