@@ -86,6 +86,7 @@ def find_phrase(text: str, phrase: str) -> list[Range]:
     return [] if phrase.isascii() else find(re.NOFLAG)
 
 
+@lru_cache(maxsize=1 << 12)
 def _spell_pattern(word: str) -> str:
     letters = (c for c in word if c not in POINTS)
     return "".join(f"{c}[{POINTS}]*" if ABJAD.match(c) else _ESCAPES.get(c) or re.escape(c) for c in letters)
@@ -95,7 +96,7 @@ def find_mentions(text: str, name: str, entity_type: str) -> list[Range]:
     """Find an entity by its full name, and by the surname or acronym that writers go on to use."""
     found = find_phrase(text, name)
     short = "".join(name.split()[1:][-1:]) if entity_type == "PER" else make_acronym(name).upper()
-    if len(short) > 2:
+    if len(short) > 2 and short in text:
         in_full_name = {offset for span in found for offset in range(*span)}
         for start, stop in (match.span() for match in re.finditer(rf"(?<!\w){re.escape(short)}(?!\w)", text)):
             before = text[max(start - 30, 0) : start].split()[-1:]

@@ -51,13 +51,14 @@ def grow_trees(
 
 
 def apply_trees(trees: Sequence[Node], features: Mapping[str, Floats], size: int) -> Floats:
-    def descend(node: Node) -> Floats | float:
-        if isinstance(node, float):
-            return node
-        name, threshold, low, high = node
-        return np.where(features[name] <= threshold, descend(low), descend(high))
+    return np.asarray(sum((_descend(tree, features) for tree in trees), np.zeros(size)))
 
-    return np.asarray(sum(map(descend, trees), np.zeros(size)))
+
+def _descend(node: Node, features: Mapping[str, Floats]) -> Floats | float:
+    if isinstance(node, float):
+        return node
+    name, threshold, low, high = node
+    return np.where(features[name] <= threshold, _descend(low, features), _descend(high, features))
 
 
 def export_tree(model: Any, names: list[str], at: int = 0) -> Node:

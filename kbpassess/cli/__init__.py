@@ -1,5 +1,6 @@
 """The `kbpassess` command. Each command imports what it needs when it runs, so that help comes at once."""
 
+import atexit
 import gc
 from typing import Any
 
@@ -25,6 +26,7 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # A pool is millions of small tuples, which the collector would otherwise walk again and again.
         gc.set_threshold(100_000)
+        atexit.register(gc.freeze)  # Nor need it take them apart when the process is about to end.
         try:
             return super().invoke(ctx)
         except BrokenPipeError:

@@ -1,5 +1,6 @@
 """Commands that move files into and out of an evaluation."""
 
+import gc
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -25,6 +26,7 @@ def import_(name: str, folder: Path, without_key: bool) -> None:
     os.environ.setdefault(
         "OMP_NUM_THREADS", "1"
     )  # As in a worker: more threads only spin, on cores that judging needs.
+    gc.set_threshold(2_000_000)  # Nobody waits on this process, so the collector's pauses may be few and long.
     open_database()
     from kbpassess.evaluations.creation import create_evaluation, find_named
     from kbpassess.formats.problems import Problem

@@ -81,7 +81,10 @@ def read_folder(
     collector.read_run_tables()
     if not without_documents:
         collector.add_corpus(corpus, list_needed)
-    return collector.finish(path.name or str(path), year, queries or {}, load_documents)
+    contents = collector.finish(path.name or str(path), year, queries or {}, load_documents)
+    # Its readers refer back to it, a cycle that would keep every line in memory long after the caller is done.
+    vars(collector).clear()
+    return contents
 
 
 def _recognise(name: str, data: bytes) -> Kind:

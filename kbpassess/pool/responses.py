@@ -8,7 +8,7 @@ from kbpassess.evaluations.material import load_asked_pairs, load_queries, load_
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.hops import activate, link_parents
 from kbpassess.pool.models import Kit, Response, Run, RunLine
-from kbpassess.work.bulk import batch, insert_rows, take_turns, update_rows
+from kbpassess.work.bulk import batch, bind_list, insert_rows, take_turns, update_rows
 from kbpassess.work.models import Task, fingerprint
 from linking.names import fold
 from validation import records
@@ -105,7 +105,7 @@ def _store_tasks(
     """Return the id of each key's task, and the keys that had none before."""
 
     tasks = evaluation.tasks.filter(kind=kind).values_list("key", "pk")
-    ids = {key: pk for some in batch(groups) for key, pk in tasks.filter(key__in=some)}
+    ids = {key: pk for some in batch(groups) for key, pk in tasks.filter(key__in=bind_list(some))}
     new = [key for key in groups if key not in ids]
     last = Task.objects.aggregate(last=Max("pk", default=0))["last"]
     insert_rows(Task, ["evaluation", "kind", "key", "group"], ((evaluation.pk, kind, key, groups[key]) for key in new))

@@ -1,12 +1,13 @@
 """Writes rows by the hundred thousand, several times faster than building a model instance for each."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import contextmanager
-from itertools import islice
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar, cast
 
 from django.db import connection, transaction
 from django.db.models import Field, JSONField, Model
+from django.db.models.expressions import RawSQL
 
 T = TypeVar("T")
 Row = Sequence[Any]
@@ -17,12 +18,19 @@ TURN_ROWS = 2500
 COPY_ROWS = 200
 """From this many rows on, PostgreSQL takes them by COPY."""
 
+_STATEMENT_VALUES = 900
+
 
 def batch(items: Iterable[T], size: int = 900) -> Iterator[list[T]]:
     """Yield lists of up to `size` items. The default suits an SQL `IN`."""
     remaining = iter(items)
     while chunk := list(islice(remaining, size)):
         yield chunk
+
+
+def bind_list(values: Sequence[str]) -> RawSQL:
+    """Return the values, at least one, for an `__in` filter. Django takes longer to prepare them than to find them."""
+    return RawSQL(_list_marks(values), values)
 
 
 def take_turns(items: Iterable[T], size: int = TURN_ROWS) -> Iterator[list[T]]:
@@ -46,8 +54,12 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row], *
         return
     with connection.cursor() as cursor:
         if not _suits_copy(listed):
-            values = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({values}) {conflict if replace else ''}", listed)
+            # SQLite opens the table, its indexes and its counter of ids anew for each statement.
+            size = _STATEMENT_VALUES // len(columns) if connection.vendor == "sqlite" else 1
+            for length, batches in groupby(batch(listed, size), len):
+                values = ", ".join([f"({_list_marks(columns)})"] * length)
+                flat = [list(chain.from_iterable(some)) for some in batches]
+                cursor.executemany(f"INSERT INTO {target} VALUES {values} {conflict if replace else ''}", flat)
         elif replace:
             with _copy_aside(model, columns, listed) as aside:
                 cursor.execute(f"INSERT INTO {target} SELECT * FROM {aside} {conflict}")
@@ -77,6 +89,10 @@ def _adapt(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> lis
         adapt = connection.ops.adapt_json_value
         rows = ([adapt(v, None) if i in json_at and v is not None else v for i, v in enumerate(row)] for row in rows)
     return list(rows)
+
+
+def _list_marks(values: Sized) -> str:
+    return ", ".join(["%s"] * len(values))
 
 
 def _suits_copy(rows: Sequence[Row]) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Collection
+from functools import lru_cache
 
 from validation.passages import Passage
 
@@ -98,10 +99,11 @@ def list_words_around(passage: Passage | None) -> list[str]:
     return list(dict.fromkeys([*near, *(f"“{word}” after" for word in words[stop : stop + 4])]))
 
 
-def _generalise(tokens: tuple[str, ...]) -> list[str]:
+@lru_cache(maxsize=1 << 12)  # A sentence holds many fillers.
+def _generalise(tokens: tuple[str, ...]) -> tuple[str, ...]:
     """Put names and numbers aside, so that what is learned carries over, and holds nobody's name."""
     words = ["0" if token[0].isdigit() else "Name" if token[0].isupper() else token for token in tokens]
-    return [tokens[0].lower() if words[0] == "Name" and tokens[1:2] and tokens[1].islower() else words[0], *words[1:]]
+    return tokens[0].lower() if words[0] == "Name" and tokens[1:2] and tokens[1].islower() else words[0], *words[1:]
 
 
 def _round(count: int) -> str:
