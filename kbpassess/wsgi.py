@@ -4,7 +4,9 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from kbpassess.cli.database import open_database
+from kbpassess.threads import switch_often
 
+switch_often()
 open_database()
 connection.close()  # Requests run on other threads.
 application = get_wsgi_application()
