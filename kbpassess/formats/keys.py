@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, repeat
 
 from kbpassess.formats.cold_rows import has_spans, put_parents_first, read_class, read_spans, spell_class
 from kbpassess.formats.problems import BadInputError, Report, quote
@@ -205,12 +205,12 @@ _RULES: tuple[tuple[range, Callable[[KeyRow], bool], str], ...] = (
     ),
     (
         range(2010, 2017),
-        lambda row: any(character in field for field in row.response for character in "\t\r\n"),
+        lambda row: "\t" in (text := "".join(row.response)) or "\r" in text or "\n" in text,
         "It holds a TAB or a line break, which would shift the key's columns.",
     ),
     (
         range(2010, 2017),
-        lambda row: any(field != field.strip(BLANKS) for field in row.response),
+        lambda row: tuple(map(str.strip, row.response, repeat(BLANKS))) != row.response,
         "A field begins or ends with a space, and the scorer trims those of runs before it matches them.",
     ),
     (
@@ -254,8 +254,12 @@ _RULES: tuple[tuple[range, Callable[[KeyRow], bool], str], ...] = (
         "A correct or inexact hop-1 answer needs a parent that is correct or inexact.",
     ),
 )
+_RULES_OF = {year: [(fails, reason) for years, fails, reason in _RULES if year in years] for year in COLUMNS}
 
 
 def explain_unwritable(row: KeyRow, year: int) -> str | None:
     """Return why the row would stop or mislead that year's official scorer, or None if it is safe to write."""
-    return next((reason for years, fails, reason in _RULES if year in years and fails(row)), None)
+    for fails, reason in _RULES_OF[year]:
+        if fails(row):
+            return reason
+    return None

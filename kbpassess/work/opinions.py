@@ -11,7 +11,7 @@ from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.work.bulk import batch
 from kbpassess.work.decisions import Change, decide, select_standing
-from kbpassess.work.models import Action, Authority
+from kbpassess.work.models import Action, Authority, Decision
 from kbpassess.work.outcomes import BLIND, CHECK, SENT_BACK, VERDICT
 from validation.records import Verdict
 
@@ -40,7 +40,9 @@ def load_opinions(evaluation: Evaluation, kind: str | None = None, *, skip_sole:
     An admin who gave a second opinion and later ruled on the task is represented by the opinion.
     `skip_sole` leaves out the tasks that have a `sole_judge`, which already says whose opinion they hold.
     """
-    decisions = select_standing().filter(action__evaluation=evaluation)
+    # An imported key is nobody's opinion, and matters only where a person has decided too.
+    touched = Decision.objects.filter(action__in=evaluation.actions.exclude(authority=Authority.IMPORT).values("pk"))
+    decisions = select_standing().filter(task__in=touched.values("task"))
     if kind:
         decisions = decisions.filter(task__kind=kind)
     if skip_sole:
