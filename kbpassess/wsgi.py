@@ -4,6 +4,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 
 from kbpassess.cli.database import open_database
+from kbpassess.serving import prepare_to_serve
 from kbpassess.threads import switch_often
 
 switch_often()
@@ -14,3 +15,4 @@ application = get_wsgi_application()
 from kbpassess.jobs.dispatcher import start_dispatcher  # noqa: E402  (needs the models loaded)
 
 start_dispatcher()
+prepare_to_serve()

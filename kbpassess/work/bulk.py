@@ -6,6 +6,7 @@ from itertools import chain, groupby, islice
 from typing import Any, TypeVar, cast
 
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Field, JSONField, Model
 from django.db.models.expressions import RawSQL
 
@@ -59,7 +60,7 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row], *
             for length, batches in groupby(batch(listed, size), len):
                 values = ", ".join([f"({_list_marks(columns)})"] * length)
                 flat = [list(chain.from_iterable(some)) for some in batches]
-                cursor.executemany(f"INSERT INTO {target} VALUES {values} {conflict if replace else ''}", flat)
+                _execute_each(cursor, f"INSERT INTO {target} VALUES {values} {conflict if replace else ''}", flat)
         elif replace:
             with _copy_aside(model, columns, listed) as aside:
                 cursor.execute(f"INSERT INTO {target} SELECT * FROM {aside} {conflict}")
@@ -81,7 +82,14 @@ def update_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -
                 cursor.execute(f"UPDATE {table} SET {settings} FROM {aside} WHERE {chosen}")
         else:
             settings = ", ".join(f"{column} = %s" for column in columns)
-            cursor.executemany(f"UPDATE {table} SET {settings} WHERE {pk} = %s", listed)
+            _execute_each(cursor, f"UPDATE {table} SET {settings} WHERE {pk} = %s", listed)
+
+
+def _execute_each(cursor: CursorWrapper, sql: str, rows: Sequence[Row]) -> None:
+    if len(rows) == 1:  # As for one verdict. psycopg's `executemany` would open and close a pipeline for it.
+        cursor.execute(sql, rows[0])
+    else:
+        cursor.executemany(sql, rows)
 
 
 def _adapt(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> list[Row]:
