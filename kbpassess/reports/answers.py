@@ -14,6 +14,8 @@ from kbpassess.pool.responses import match_search, select_pool
 from kbpassess.work.outcomes import DISPUTED, FLAG
 from validation.records import RIGHT, Verdict
 
+TOP_RESPONSES = 1000
+
 STATES = {
     "unjudged": ("Unjudged", Q(verdict="")),
     "right": ("Correct or already known", Q(verdict__in=RIGHT)),
@@ -74,9 +76,17 @@ class AnswerRows:
     def count(self) -> int:
         return self.names.distinct().count()
 
-    def __getitem__(self, page: slice) -> QuerySet[Any, Any]:
-        answers: QuerySet[Any, Any] = self.names.annotate(confidence=Max("proposal__confidence"))
-        return answers.order_by(F("confidence").desc(nulls_last=True), "kit", "folded", "hop_query")[page]
+    def __getitem__(self, page: slice) -> list[Any]:
+        order = F("confidence").desc(nulls_last=True), "kit", "folded", "hop_query"
+        # An answer ranks where its best response does, and finding the best responses is far cheaper than grouping all.
+        best = self.names.annotate(confidence=F("proposal__confidence")).order_by(*order)[:TOP_RESPONSES]
+        if page.stop <= TOP_RESPONSES:
+            answers: dict[tuple[int, str, str], Any] = {}
+            for row in best:
+                answers.setdefault(row[:3], row)
+            if len(answers) >= page.stop:
+                return list(answers.values())[page]
+        return list(self.names.annotate(confidence=Max("proposal__confidence")).order_by(*order)[page])
 
 
 def select_answers(evaluation: Evaluation, filters: Mapping[str, Any]) -> AnswerRows:

@@ -1,8 +1,13 @@
 """Assembles the answer key from the tasks' outcomes."""
 
+import json
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
+
+from django.db.models import Case, OuterRef, Q, Subquery, TextField, When
+from django.db.models.functions import Cast
 
 from kbpassess.assessment.classes import list_known_only_by
 from kbpassess.evaluations.material import load_asked_pairs, load_slots
@@ -12,9 +17,10 @@ from kbpassess.formats.pairs import write_pairs
 from kbpassess.formats.slot_tables import write_slots
 from kbpassess.pool.models import CLASS, CLASS_MENTION, Kit, Response, find_key_verdict, name_known
 from kbpassess.reports.nesting import nest_rows
+from kbpassess.work.models import Task
 from kbpassess.work.outcomes import DISPUTED, VERDICT
 from validation import records
-from validation.records import KeyRow, Pair, Verdict
+from validation.records import RIGHT, KeyRow, Pair, Verdict
 from validation.slots import scorer_slots
 
 
@@ -23,15 +29,25 @@ def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
     judged = Response.objects.filter(evaluation=evaluation, verdict__gt="").order_by("kit", "pk")
     unsettled = _list_known_in_dispute(evaluation)
     classed = evaluation.layout.classed
-    columns = ("kit", "kit__outcome", "outcome", "parent__outcome", *Response.RECORD)
-    for pk, kit, outcome, parent, *fields in judged.values_list(*columns).iterator():
-        if DISPUTED in outcome:
+    # A key has only a few hundred different outcomes, so they are fetched as text and each is parsed once.
+    parse = lru_cache(maxsize=4096)(json.loads)
+    others = _find_outcome("kit", Q(verdict__in=RIGHT)), _find_outcome("parent", Q(parent__isnull=False))
+    for columns in judged.values_list("kit", Cast("outcome", TextField()), *others, *Response.RECORD).iterator():
+        pk, own, kit, parent = columns[:4]
+        if DISPUTED in (outcome := parse(own)):
             continue
-        label, marks = outcome[VERDICT]["label"], outcome[VERDICT]["marks"]
-        number = outcome.get(CLASS, 0) if label in classed else 0
-        verdict = find_key_verdict(label, (pk, number) not in unsettled and kit.get(name_known(number)))
-        parent_class, mention = parent.get(CLASS, 0) if parent else 0, outcome[VERDICT].get(CLASS_MENTION, "")
-        yield KeyRow(records.Response._make(fields), verdict, number, marks, parent_class, mention)
+        given = outcome[VERDICT]
+        number = outcome.get(CLASS, 0) if given["label"] in classed else 0
+        known = kit and (pk, number) not in unsettled and parse(kit).get(name_known(number))
+        parent_class = parse(parent).get(CLASS, 0) if parent else 0
+        response, verdict = records.Response._make(columns[4:]), find_key_verdict(given["label"], known)
+        yield KeyRow(response, verdict, number, given["marks"], parent_class, given.get(CLASS_MENTION, ""))
+
+
+def _find_outcome(relation: str, needed: Q) -> Case:
+    """Few rows need another task's outcome, and a join would fetch it for all."""
+    outcome = Task.objects.filter(pk=OuterRef(relation)).values_list(Cast("outcome", TextField()))
+    return Case(When(needed, then=Subquery(outcome)), output_field=TextField())
 
 
 def _list_known_in_dispute(evaluation: Evaluation) -> set[tuple[int, int]]:

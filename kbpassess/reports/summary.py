@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from django.db.models import Count
 
@@ -67,12 +66,17 @@ def tally_pool(evaluation: Evaluation, veiled: Iterable[Veiled] = ()) -> Tally:
 def summarise_key(evaluation: Evaluation) -> KeySummary:
     left_out = Counter[str]()
     rows, clashes, right = 0, 0, set()
-    # Kit by kit, so that a key of any size takes little memory.
-    for _, grouped in groupby(_stream_written(evaluation, left_out), lambda row: row.response.pair):
-        kit = list(grouped)
-        rows += len(kit)
-        clashes += len(kit) - len({(row.response.docid, row.response.filler.lower()) for row in kit})
-        right |= {(name_class(row), row.verdict is Verdict.REDUNDANT) for row in kit if row.eclass}
+    pair, seen = None, set[tuple[str, str]]()
+    for row in _stream_written(evaluation, left_out):
+        response = row.response
+        if response[:2] != pair:  # Kit by kit, so that a key of any size takes little memory.
+            pair, seen = response[:2], set()
+        cited = response.docid, response.filler.lower()
+        rows += 1
+        clashes += cited in seen
+        seen.add(cited)
+        if row.eclass:
+            right.add((name_class(row), row.verdict is Verdict.REDUNDANT))
     classes = len({name for name, _ in right})
 
     cautions = [f"{count(number, 'judged response')} left out: {reason}" for reason, number in left_out.items()]
@@ -97,11 +101,11 @@ def summarise_key(evaluation: Evaluation) -> KeySummary:
 
 def _stream_written(evaluation: Evaluation, left_out: Counter[str]) -> Iterator[KeyRow]:
     """Yield the rows that enter the key, and count the others in `left_out` by their reason."""
-    layout, to_nest = evaluation.layout, []
+    year, is_cold_start, to_nest = evaluation.layout.year, evaluation.layout.is_cold_start, []
     for row in stream_judged(evaluation):
-        if reason := explain_unwritable(row, layout.year):
+        if reason := explain_unwritable(row, year):
             left_out[reason] += 1
-        elif layout.is_cold_start:
+        elif is_cold_start:
             to_nest.append(row)
         else:
             yield row

@@ -2,6 +2,7 @@ import pytest
 from django.utils.html import escape
 
 from kbpassess.ranking.models import Proposal
+from kbpassess.reports import answers
 from tests.leaderboard.reading import read_runs
 
 
@@ -19,6 +20,17 @@ def test_the_pool_merges_citations_and_leads_with_the_most_agreed(evaluation, ad
     assert (first.best.folded, len(first.citations), first.teams) == ("ivo vesk", 2, {"kestrel", "osprey"})
     assert first.confidence > max(answer.confidence for answer in rest)
     assert len(admin.read("pool", run=evaluation.runs.get(name="osprey_1").pk).context["answers"]) == 4
+
+
+@pytest.mark.parametrize("top", [3, 6, 1000])
+def test_answers_come_in_one_order_whether_or_not_the_top_responses_suffice(evaluation, monkeypatch, top):
+    Proposal.objects.filter(pk=Proposal.objects.earliest("confidence").pk).delete()
+    rows = answers.select_answers(evaluation, {})
+    monkeypatch.setattr(answers, "TOP_RESPONSES", 0)
+    grouped = rows[0 : rows.count()]
+    monkeypatch.setattr(answers, "TOP_RESPONSES", top)
+    assert len(grouped) > 6
+    assert [row for start in range(len(grouped)) for row in rows[start : start + 1]] == grouped
 
 
 def test_export_and_scores_say_how_much_is_unjudged(admin, ids):
