@@ -74,11 +74,9 @@ def serve_forever(
 
     from kbpassess.jobs.dispatcher import start_dispatcher
     from kbpassess.serving import prepare_to_serve
-    from kbpassess.threads import switch_often
 
     if host != DEFAULT_HOST and not settings.PUBLIC_URL:
         raise Refusal("--host needs KBPASSESS_URL: the address at which people will reach this server.")
-    switch_often()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell starts background commands with it ignored.
     try:
