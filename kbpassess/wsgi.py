@@ -5,9 +5,7 @@ from django.db import connection
 
 from kbpassess.cli.database import open_database
 from kbpassess.serving import prepare_to_serve
-from kbpassess.threads import switch_often
 
-switch_often()
 open_database()
 connection.close()  # Requests run on other threads.
 application = get_wsgi_application()

@@ -7,7 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 
 from django.db.models import Case, OuterRef, Q, Subquery, TextField, When
-from django.db.models.functions import Cast
+from django.db.models.functions import Cast, Length
+from django.db.models.lookups import GreaterThan
 
 from kbpassess.assessment.classes import list_known_only_by
 from kbpassess.evaluations.material import load_asked_pairs, load_slots
@@ -26,7 +27,9 @@ from validation.slots import scorer_slots
 
 def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
     """Yield a row for every judged response that is not in dispute, kit by kit."""
-    judged = Response.objects.filter(evaluation=evaluation, verdict__gt="").order_by("kit", "pk")
+    # Just after a key is imported, PostgreSQL's statistics say that no verdict is set, and its plan for no rows takes
+    # over a minute. It has none on lengths, so it expects many.
+    judged = Response.objects.filter(GreaterThan(Length("verdict"), 0), evaluation=evaluation).order_by("kit", "pk")
     unsettled = _list_known_in_dispute(evaluation)
     classed = evaluation.layout.classed
     # A key has only a few hundred different outcomes, so they are fetched as text and each is parsed once.
