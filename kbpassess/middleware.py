@@ -1,5 +1,7 @@
 from collections.abc import Callable
+from typing import Any
 
+from django.contrib.auth import middleware as auth
 from django.http import Http404, HttpRequest, HttpResponse
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -28,3 +30,12 @@ def refuse_nul_paths(get_response: View) -> View:
         return get_response(request)
 
     return middleware
+
+
+class LoginRequiredMiddleware(auth.LoginRequiredMiddleware):
+    """Django's own reads the session and the user even for a view that checks credentials itself, as the API's do."""
+
+    def process_view(self, request: HttpRequest, view_func: Any, *arguments: Any) -> Any:
+        return (
+            super().process_view(request, view_func, *arguments) if getattr(view_func, "login_required", True) else None
+        )

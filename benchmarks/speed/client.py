@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 NAME = "speed"
 PAGES, API = f"/e/{NAME}/", f"/api/v1/evaluations/{NAME}/"
+CSRF_SECRET = "a" * 32
 
 
 class Person(NamedTuple):
@@ -29,10 +30,12 @@ class Client:
 
     def send(self, method: str, path: str, body: str | None = None) -> Reply:
         headers = {
-            "Authorization": f"Token {self.person.token}",
-            "Cookie": f"kbpassess_session={self.person.session}",
+            "Cookie": f"kbpassess_session={self.person.session}; kbpassess_csrf={CSRF_SECRET}",
+            "X-CSRFToken": CSRF_SECRET,
             "Content-Type": "application/json",
         }
+        if not path.startswith(PAGES):  # A page has only its session, which costs more to check than a token.
+            headers["Authorization"] = f"Token {self.person.token}"
         self._connection.request(method, path, body and body.encode(), headers)
         reply = self._connection.getresponse()
         return Reply(reply.status, reply.headers, reply.read())

@@ -4,11 +4,13 @@ from datetime import timedelta
 
 from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.http import urlsafe_base64_encode
 
 from kbpassess.accounts.models import ApiToken, User, digest_secret, make_secret
+from kbpassess.compiled import compiled
 from kbpassess.errors import Refusal
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
@@ -39,7 +41,7 @@ def issue_token(user: User, label: str = "") -> str:
 
 def use_token(secret: str) -> ApiToken | None:
     """Return the token, if it is valid, and note that it was used."""
-    token = ApiToken.objects.select_related("user").filter(digest=digest_secret(secret), user__is_active=True).first()
+    token = next(iter(_read_tokens(digest_secret(secret))), None)
     now = timezone.now()
     if token and (token.last_used_at is None or now - token.last_used_at > _USE_PRECISION):
         ApiToken.objects.filter(pk=token.pk).update(last_used_at=now)  # Unlike `save`, it bears a revocation.
@@ -56,3 +58,8 @@ def make_password_path(user: User) -> str:
     """Return a path that sets the user's password. It works once, for three days."""
     uid = urlsafe_base64_encode(str(user.pk).encode())
     return reverse("set-password", args=[uid, default_token_generator.make_token(user)])
+
+
+@compiled
+def _read_tokens(digest: str) -> QuerySet[ApiToken]:
+    return ApiToken.objects.select_related("user").filter(digest=digest, user__is_active=True)

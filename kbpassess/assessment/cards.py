@@ -5,17 +5,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from django.db.models import prefetch_related_objects
+from django.db.models import BigIntegerField, QuerySet, prefetch_related_objects
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from kbpassess.assessment import passages
 from kbpassess.assessment.classes import EquivalenceClass, list_classes, list_known_fillers, suggest_class
+from kbpassess.compiled import compiled
 from kbpassess.desk.passages import Excerpt, Paragraph
 from kbpassess.evaluations.material import load_documents, load_query
 from kbpassess.evaluations.models import Membership, Slot
 from kbpassess.pool.hops import find_entity
 from kbpassess.pool.models import Kit, Response
-from kbpassess.pool.responses import select_pool
 from kbpassess.ranking.models import Proposal
 from kbpassess.work.blinds import veil
 from kbpassess.work.decisions import find_authority
@@ -52,7 +53,7 @@ class Subject:
         return self._find_slot(name) if name else None
 
     def _find_slot(self, name: str) -> Slot:
-        slot = self.member.evaluation.slots.filter(name=name).first()
+        slot = next(iter(_read_slots(self.member.evaluation_id, name)), None)
         return slot or Slot(name=name, label=name, claim=f"{{entity}}, {name}: {{filler}}")
 
     @cached_property
@@ -189,10 +190,21 @@ def _word_claim(slot: Slot, entity: str, filler: str) -> list[tuple[str, str]]:
 
 
 def find_card(member: Membership, pk: int) -> Card:
-    # Here `pk` is the link to the task, whose lookup, unlike that of `id`, lets a huge number overflow SQLite.
-    response = get_object_or_404(select_pool(member.evaluation).select_related("kit"), id=pk)
-    return Subject(member, response.kit).make_cards([response])[0]
+    # An address may hold a number that would overflow SQLite.
+    for response in _read_pooled(member.evaluation_id, pk) if pk <= BigIntegerField.MAX_BIGINT else []:
+        return Subject(member, response.kit).make_cards([response])[0]
+    raise Http404("No Response matches the given query.")
 
 
 def find_subject(member: Membership, pk: int) -> Subject:
     return Subject(member, get_object_or_404(Kit, evaluation=member.evaluation, id=pk))
+
+
+@compiled
+def _read_pooled(evaluation: int, pk: int) -> QuerySet[Response]:
+    return Response.objects.filter(Response.IN_POOL, evaluation=evaluation, pk=pk).select_related("kit")
+
+
+@compiled
+def _read_slots(evaluation: int, name: str) -> QuerySet[Slot]:
+    return Slot.objects.filter(evaluation=evaluation, name=name)

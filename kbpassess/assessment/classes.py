@@ -7,8 +7,11 @@ from typing import Literal
 
 from django.db.models import QuerySet
 
+from kbpassess.compiled import compiled
 from kbpassess.errors import Refusal
+from kbpassess.evaluations.models import KnownFiller
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
+from kbpassess.work.bulk import update_rows
 from kbpassess.work.decisions import Change, decide
 from kbpassess.work.models import Action
 from linking.names import compare_names, fold
@@ -42,7 +45,8 @@ class EquivalenceClass:
 def list_classes(kit: Kit, *, without: Collection[int] = (), beside: Response | None = None) -> list[EquivalenceClass]:
     """At hop 1, `beside` keeps only the members whose parents are equivalent to that response's."""
     members = defaultdict(list)
-    for response in select_classable(kit).order_by("pk"):
+    for response in _read_classable(kit.pk, hop=kit.hop):
+        response.kit = kit
         is_beside = beside is None or response.parent_class == beside.parent_class
         if response.eclass and response.pk not in without and is_beside:
             members[response.eclass].append(response)
@@ -50,8 +54,17 @@ def list_classes(kit: Kit, *, without: Collection[int] = (), beside: Response | 
 
 
 def select_classable(kit: Kit) -> QuerySet[Response]:
-    responses = kit.responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT])
-    return responses.exclude(Response.HELD_BACK).select_related("parent") if kit.hop else responses
+    return _keep_classable(kit.responses.all(), kit.hop)
+
+
+def _keep_classable(responses: QuerySet[Response], hop: int) -> QuerySet[Response]:
+    responses = responses.filter(verdict__in=[*RIGHT, Verdict.INEXACT])
+    return responses.exclude(Response.HELD_BACK).select_related("parent") if hop else responses
+
+
+@compiled
+def _read_classable(kit: int, *, hop: int) -> QuerySet[Response]:
+    return _keep_classable(Response.objects.filter(kit=kit), hop).order_by("pk")
 
 
 def suggest_class(filler: str, classes: Sequence[EquivalenceClass]) -> EquivalenceClass | None:
@@ -62,8 +75,13 @@ def suggest_class(filler: str, classes: Sequence[EquivalenceClass]) -> Equivalen
 
 
 def list_known_fillers(kit: Kit) -> list[str]:
-    known = kit.evaluation.known_fillers.filter(query=kit.query, slot=kit.slot)
-    return list(known.order_by("pk").values_list("filler", flat=True))
+    return _read_known_fillers(kit.evaluation_id, kit.query, kit.slot)
+
+
+@compiled
+def _read_known_fillers(evaluation: int, query: str, slot: str) -> QuerySet[KnownFiller, str]:
+    known = KnownFiller.objects.filter(evaluation=evaluation, query=query, slot=slot)
+    return known.order_by("pk").values_list("filler", flat=True)
 
 
 def assign_classes(kit: Kit, responses: Sequence[Response], choice: ClassChoice | None) -> list[Change]:
@@ -113,11 +131,14 @@ def find_kit(action: Action, pk: int) -> Kit:
     return kit
 
 
+@compiled
+def read_responses(evaluation: int, ids: list[int]) -> QuerySet[Response]:
+    return Response.objects.filter(evaluation=evaluation, pk__in=ids).select_related("kit").order_by("pk")
+
+
 def find_responses(action: Action, items: Iterable[int]) -> tuple[Kit, list[Response]]:
     """Return responses of one kit. One whose run was just withdrawn is found too: its verdict is still wanted."""
-    responses = list(
-        Response.objects.filter(evaluation=action.evaluation, pk__in=items).select_related("kit").order_by("pk")
-    )
+    responses = read_responses(action.evaluation_id, list(items))
     if unknown := set(items) - {response.pk for response in responses}:
         raise Refusal(f"This evaluation has no item {min(unknown)}.")
     if len({response.kit_id for response in responses}) != 1:
@@ -144,7 +165,7 @@ def _claim_number(kit: Kit, choice: ClassChoice) -> int:
         raise Refusal(f"A class that you number yourself must be at most {MAX_CLASS:,}.")
     if number > kit.last_class:
         kit.last_class = number
-        Kit.objects.filter(pk=kit.pk).update(last_class=number)
+        update_rows(Kit, ["last_class"], [(number, kit.pk)])
     return number
 
 

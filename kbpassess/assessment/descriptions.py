@@ -3,10 +3,10 @@
 from typing import Any
 
 from kbpassess.assessment.cards import Subject
-from kbpassess.assessment.classes import NEW, list_classes, suggest_class
+from kbpassess.assessment.classes import NEW, list_classes, read_responses, suggest_class
 from kbpassess.evaluations.models import Membership
 from kbpassess.pool.hops import find_entity
-from kbpassess.pool.models import CLASS, VERDICT_LABELS, Response, name_known
+from kbpassess.pool.models import CLASS, VERDICT_LABELS, name_known
 from kbpassess.work.blinds import veil
 from kbpassess.work.models import Decision
 from kbpassess.work.outcomes import VERDICT
@@ -14,7 +14,7 @@ from validation.records import Verdict
 
 
 def describe_item(member: Membership, pk: int) -> dict[str, Any]:
-    response = Response.objects.select_related("kit").get(pk=pk)
+    [response] = read_responses(member.evaluation_id, [pk])
     subject = Subject(member, response.kit)
     classes = (
         list_classes(response.kit, without={pk, *subject.unseen}, beside=response) if response.kit.last_class else []
@@ -32,7 +32,7 @@ def describe_item(member: Membership, pk: int) -> dict[str, Any]:
 
 
 def describe_outcomes(member: Membership, judgment: dict[str, Any]) -> list[dict[str, Any]]:
-    judged = Response.objects.filter(pk__in=judgment["items"]).select_related("kit").order_by("pk")
+    judged = read_responses(member.evaluation_id, judgment["items"])
     veiled = veil(member, judged)
     for response in judged:
         if response.pk in veiled and response.verdict in member.evaluation.layout.classed:

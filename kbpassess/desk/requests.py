@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from django.db import transaction
 from rest_framework import serializers
 
 from kbpassess.desk import actions
@@ -33,11 +32,7 @@ class ActionRequest(serializers.Serializer):
         """Check and perform the request; return False if it had been performed before."""
         self.is_valid(raise_exception=True)
         arguments = dict(self.validated_data)
-        with transaction.atomic():  # One commit, and so one wait for the disk. The lock is held until then.
-            is_new = perform(member, arguments.pop("request_id"), type(self).act, **arguments)
-            if is_new:
-                self.follow_up(member.evaluation)
-        return is_new
+        return perform(member, arguments.pop("request_id"), type(self).act, self.follow_up, **arguments)
 
     def follow_up(self, evaluation: Evaluation) -> None:
         """Ask, in the action's transaction, for any work that it makes due."""

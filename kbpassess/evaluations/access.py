@@ -10,10 +10,11 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from kbpassess.accounts.models import User
+from kbpassess.compiled import compiled
 from kbpassess.errors import Refusal
 from kbpassess.evaluations.models import Membership, Role, TaskType
 
@@ -24,12 +25,23 @@ MemberView = Callable[Concatenate[HttpRequest, Membership, P], HttpResponseBase]
 
 def find_member(user: User | AnonymousUser, name: str) -> Membership:
     """Return the user's membership. To anyone else the evaluation does not exist."""
-    return get_object_or_404(select_memberships(user).select_related("user"), evaluation__name=name)
+    for member in _read_members(user.pk, name) if user.pk else []:
+        return member
+    raise Http404("No Membership matches the given query.")
 
 
 def select_memberships(user: User | AnonymousUser) -> QuerySet[Membership]:
+    return _select_open().filter(user=user.pk)
+
+
+def _select_open() -> QuerySet[Membership]:
     """A deleted evaluation keeps its members, for the undo, and is open to none of them."""
-    return Membership.objects.filter(user=user.pk, evaluation__deleted_at=None).select_related("evaluation")
+    return Membership.objects.filter(evaluation__deleted_at=None).select_related("evaluation")
+
+
+@compiled
+def _read_members(user: int, name: str) -> QuerySet[Membership]:
+    return _select_open().filter(user=user, evaluation__name=name).select_related("user")
 
 
 def require_role(role: Role, *, task: str | None = TaskType.SLOTS) -> Callable[[MemberView[P]], View]:

@@ -5,6 +5,8 @@ from itertools import islice
 
 from django.db.models import QuerySet
 
+from kbpassess.compiled import compiled
+from kbpassess.evaluations import models
 from kbpassess.evaluations.models import Document, Evaluation
 from validation.records import Pair, Query
 from validation.scoring import list_asked_pairs
@@ -19,8 +21,8 @@ def load_queries(evaluation: Evaluation) -> dict[str, Query]:
     return {query.key: query.to_record() for query in evaluation.queries.order_by("pk")}
 
 
-def select_documents(evaluation: Evaluation) -> QuerySet[Document]:
-    return evaluation.documents.filter(state=Document.State.CURRENT)
+def select_documents(evaluation: Evaluation | int) -> QuerySet[Document]:
+    return Document.objects.filter(evaluation=evaluation, state=Document.State.CURRENT)
 
 
 def load_documents(evaluation: Evaluation, docids: Iterable[str]) -> dict[str, str]:
@@ -28,7 +30,7 @@ def load_documents(evaluation: Evaluation, docids: Iterable[str]) -> dict[str, s
     texts: dict[str, str] = {}
     remaining = iter(set(docids))
     while batch := list(islice(remaining, 900)):
-        texts.update(select_documents(evaluation).filter(docid__in=batch).values_list("docid", "text"))
+        texts.update(_read_texts(evaluation.pk, batch))
     return texts
 
 
@@ -46,7 +48,7 @@ def load_asked_pairs(evaluation: Evaluation) -> list[Pair]:
 
 def load_query(evaluation: Evaluation, key: str) -> Query:
     """Return the query, or a stand-in named by its id while the queries are still to be uploaded."""
-    query = evaluation.queries.filter(key=key).first()
+    query = next(iter(_read_queries(evaluation.pk, key)), None)
     return query.to_record() if query else Query(id=key, name=key, entity_type="")
 
 
@@ -56,3 +58,13 @@ def load_names(evaluation: Evaluation, pairs: Iterable[Pair]) -> dict[Pair, tupl
     names = dict(evaluation.queries.filter(key__in={query for query, _ in wanted}).values_list("key", "name"))
     labels = dict(evaluation.slots.values_list("name", "label"))
     return {(query, slot): (names.get(query, query), labels.get(slot, slot)) for query, slot in wanted}
+
+
+@compiled
+def _read_queries(evaluation: int, key: str) -> QuerySet[models.Query]:
+    return models.Query.objects.filter(evaluation=evaluation, key=key)
+
+
+@compiled
+def _read_texts(evaluation: int, docids: list[str]) -> "QuerySet[Document, tuple[str, str]]":
+    return select_documents(evaluation).filter(docid__in=docids).values_list("docid", "text")

@@ -8,6 +8,7 @@ from django.db import connection, models, transaction
 
 from kbpassess.accounts.models import User
 from kbpassess.bases.models import Base
+from kbpassess.compiled import compiled
 from validation import records, slots
 from validation.layouts import DEFAULT_YEAR, LAYOUTS, Layout
 
@@ -87,9 +88,14 @@ class Evaluation(models.Model):
         behaviour, with no deadlocks, and costs little because every such transaction is short.
         """
         with transaction.atomic():
-            if connection.features.has_select_for_update:
-                Evaluation.objects.select_for_update(no_key=True).values("pk").get(pk=self.pk)
+            if connection.features.has_select_for_update and not _lock_row(self.pk):
+                raise Evaluation.DoesNotExist
             yield
+
+
+@compiled
+def _lock_row(pk: int) -> "models.QuerySet[Evaluation, int]":
+    return Evaluation.objects.select_for_update(no_key=True).filter(pk=pk).values_list("pk", flat=True)
 
 
 class Role(models.TextChoices):

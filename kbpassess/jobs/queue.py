@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Min, Q, QuerySet
 from django.utils import timezone
 
+from kbpassess.compiled import compiled
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.dispatcher import wake_dispatcher
 from kbpassess.jobs.kinds import KINDS
@@ -17,9 +18,10 @@ _PRECEDENCE: list[str] = [*Job.UNFINISHED, *Job.STOPPED, Job.State.DONE]
 
 def request_job(evaluation: Evaluation, kind: str, **arguments: int) -> Job:
     """Queue a job. One that is already waiting serves instead, so a burst of verdicts trains once."""
-    waiting = evaluation.jobs.filter(state=Job.State.QUEUED, kind=kind, arguments=arguments).order_by("pk").first()
-    if waiting:
-        return waiting
+    for waiting in _read_waiting(evaluation.pk, kind):
+        if waiting.arguments == arguments:
+            waiting.evaluation = evaluation
+            return waiting
     job = evaluation.jobs.create(kind=kind, lane=KINDS[kind].lane, arguments=arguments)
     transaction.on_commit(wake_dispatcher)
     return job
@@ -81,3 +83,8 @@ def retry_job(job: Job) -> None:
 
 def _select_whole(job: Job) -> QuerySet[Job]:
     return Job.objects.filter(Q(evaluation=job.evaluation_id, kind=job.kind) if job.is_part else Q(pk=job.pk))
+
+
+@compiled
+def _read_waiting(evaluation: int, kind: str) -> QuerySet[Job]:
+    return Job.objects.filter(evaluation=evaluation, state=Job.State.QUEUED, kind=kind).order_by("pk")

@@ -4,6 +4,10 @@ from collections.abc import Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from kbpassess.compiled import compiled
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.jobs.runner import Progress
 from kbpassess.ranking.consulting import Consultation
@@ -60,12 +64,36 @@ def store_order(ranking: Ranking, entries: Sequence[Entry], progress: Progress) 
     rest = sorted(places[TURN_ROWS:], key=lambda place: entries[place].task)
     for turn, some in enumerate(take_turns(chain(places[:TURN_ROWS], rest))):
         progress(turn * TURN_ROWS / len(entries), "Storing the order")
-        chunk = [(place, entries[place]) for place in some]
-        judged = [(*entry[:-1], ranking.version) for _, entry in chunk if entry.is_judged]
-        waiting = [(*entry[:-1], ranking.version, entry.confidence) for _, entry in chunk if not entry.is_judged]
-        with ranking.evaluation.lock():
-            update_rows(Task, ["position"], ((front + place, entry.task) for place, entry in chunk))
-            insert_rows(Proposal, [*_FIELDS, "forecast"], waiting, replace=True)
-            insert_rows(Proposal, _FIELDS, judged, replace=True)  # Hindsight must not touch their forecasts.
+        chunk = {front + place: entries[place] for place in some}
+        # A turn is long on PostgreSQL, so it leaves the evaluation's lock to verdicts. It never waits for a row, and
+        # therefore cannot deadlock with them.
+        with transaction.atomic():
+            busy = _find_busy({entry.task for entry in chunk.values()})
+            _write(ranking, {position: entry for position, entry in chunk.items() if entry.task not in busy})
+        if busy:
+            with ranking.evaluation.lock():
+                _write(ranking, {position: entry for position, entry in chunk.items() if entry.task in busy})
     if len(entries) > TURN_ROWS:
         analyse_tables(Task, Proposal, Decision)
+
+
+def _find_busy(tasks: set[int]) -> set[int]:
+    """Lock the tasks' rows until the transaction ends, and return those that someone else is writing."""
+    if not connection.features.has_select_for_update:
+        return set()
+    return tasks.difference(_lock_free(list(tasks)))
+
+
+@compiled
+def _lock_free(tasks: list[int]) -> QuerySet[Task, int]:
+    return (
+        Task.objects.select_for_update(no_key=True, skip_locked=True).filter(pk__in=tasks).values_list("pk", flat=True)
+    )
+
+
+def _write(ranking: Ranking, placed: dict[int, Entry]) -> None:
+    judged = [(*entry[:-1], ranking.version) for entry in placed.values() if entry.is_judged]
+    waiting = [(*entry[:-1], ranking.version, entry.confidence) for entry in placed.values() if not entry.is_judged]
+    update_rows(Task, ["position"], ((position, entry.task) for position, entry in placed.items()))
+    insert_rows(Proposal, [*_FIELDS, "forecast"], waiting, replace=True)
+    insert_rows(Proposal, _FIELDS, judged, replace=True)  # Hindsight must not touch their forecasts.

@@ -7,6 +7,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 
+from kbpassess.compiled import compiled
 from kbpassess.errors import Conflict, Refusal
 from kbpassess.evaluations.models import Evaluation, Membership
 from kbpassess.pool.hops import follow_parents
@@ -25,11 +26,17 @@ def find_authority(member: Membership) -> Authority:
     return Authority.ADMIN if member.is_admin else Authority.ASSESSOR
 
 
-def perform(member: Membership, request_id: UUID, act: Callable[..., None], **arguments: Any) -> bool:
-    """Call `act(action, **arguments)` in one transaction, once for each request id; return False for a repeat."""
+def perform(
+    member: Membership,
+    request_id: UUID,
+    act: Callable[..., None],
+    follow_up: Callable[[Evaluation], None] | None = None,
+    /,
+    **arguments: Any,
+) -> bool:
+    """Call `act(action, **arguments)` and `follow_up` in one transaction. Return False for a repeated request id."""
     with member.evaluation.lock():
-        earlier = member.evaluation.actions.filter(request_id=request_id).values_list("user", "kind", "arguments")
-        if repeated := list(earlier):
+        if repeated := _read_requests(member.evaluation_id, request_id):
             if repeated != [(member.user_id, act.__name__, arguments)]:
                 raise Conflict("That request id was used for something else. Send each request with an id of its own.")
             return False
@@ -41,6 +48,8 @@ def perform(member: Membership, request_id: UUID, act: Callable[..., None], **ar
             arguments=arguments,
         )
         act(action, **arguments)
+        if follow_up:
+            follow_up(member.evaluation)
     return True
 
 
@@ -69,9 +78,7 @@ def settle(evaluation: Evaluation, task_ids: Collection[int]) -> None:
     """Store on each task what its decisions now resolve to."""
     for ids in batch(task_ids):
         votes: dict[int, list[Vote]] = defaultdict(list)
-        standing = select_standing().filter(task__in=ids).order_by("pk")
-        columns = ("aspect", "value", "action__user", "action__authority")
-        for task, *vote in standing.values_list("task", *columns):
+        for task, *vote in _read_votes(ids):
             votes[task].append(Vote._make(vote))
         rows = (_summarise(task, votes[task], evaluation.seed) for task in ids)
         update_rows(Task, ["outcome", "verdict", "sole_judge", "lot"], rows)
@@ -87,3 +94,14 @@ def draw_lot(seed: int, task: int) -> int:
 def _summarise(task: int, votes: list[Vote], seed: int) -> tuple[Any, ...]:
     outcome, judge = resolve(votes), find_sole_judge(votes)
     return outcome, outcome.get(VERDICT, {}).get("label", ""), judge, judge and draw_lot(seed, task), task
+
+
+@compiled
+def _read_requests(evaluation: int, request_id: UUID) -> QuerySet[Action, Any]:
+    return Action.objects.filter(evaluation=evaluation, request_id=request_id).values_list("user", "kind", "arguments")
+
+
+@compiled
+def _read_votes(tasks: list[int]) -> QuerySet[Decision, Any]:
+    standing = select_standing().filter(task__in=tasks).order_by("pk")
+    return standing.values_list("task", "aspect", "value", "action__user", "action__authority")

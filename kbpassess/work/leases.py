@@ -6,21 +6,24 @@ so among tasks of nearly equal priority each person stays with their own.
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import cached_property
+from datetime import datetime, timedelta
+from functools import cached_property, partial
 from itertools import takewhile
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from django.db import connection
 from django.db.models import Q, QuerySet, Subquery
 from django.utils import timezone
 
+from kbpassess.compiled import compiled
 from kbpassess.evaluations.models import Evaluation, Membership
 from kbpassess.work import mixing
+from kbpassess.work.bulk import insert_rows
 from kbpassess.work.lookups import select_by_id
-from kbpassess.work.models import Decision, Lease, Task
+from kbpassess.work.models import Action, Decision, Lease, Task
 from kbpassess.work.outcomes import name_skip
-from kbpassess.work.shares import UNITS, split_queue
+from kbpassess.work.shares import UNITS, list_shares
 
 LEASE_TIME = timedelta(minutes=5)
 
@@ -50,8 +53,8 @@ class _Offer(NamedTuple):
 _OFFER = ("pk", "group", "proposal__subject", "proposal__priority", "proposal__version")
 
 
-def select_waiting(evaluation: Evaluation, kind: str) -> QuerySet[Task]:
-    return evaluation.tasks.filter(kind=kind, active=True, verdict="")
+def select_waiting(evaluation: Evaluation | int, kind: str) -> QuerySet[Task]:
+    return Task.objects.filter(evaluation=evaluation, kind=kind, active=True, verdict="")
 
 
 def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int] = ()) -> list[int]:
@@ -66,22 +69,22 @@ def lease_next(member: Membership, kind: str, *, count: int, keep: Sequence[int]
         theirs = [lease for lease in leases if lease.user != member.user_id]
         ours = [lease.task for lease in leases if lease.user == member.user_id and lease.kind == kind]
         taken = [lease.task for lease in theirs]
-        skipped = Q(outcome__has_key=name_skip(member.user_id))
-        free = select_waiting(evaluation, kind).exclude(skipped | Q(pk__in=taken) | Q(group__in=taken))
 
         mixes = evaluation.has_blinds and kind in UNITS
         seconds = mixing.select_seconds(member, kind).exclude(pk__in=taken).exclude(group__in=taken) if mixes else None
         checks = _read_offers(mixing.select_open_checks(member, kind).order_by("pk")) if mixes else []
 
         wanted = list(dict.fromkeys([*keep, *ours, *(check.task for check in checks)]))
-        waiting = _read_offers(select_by_id(evaluation, kind, wanted).filter(~skipped, verdict="")) if wanted else []
+        waiting = map(
+            _Offer._make, _read_waiting(evaluation.pk, wanted, kind=kind, user=member.user_id) if wanted else []
+        )
         still_free = [offer for offer in waiting if offer.task not in taken and offer.group not in taken]
         kept = {offer.task: offer for offer in [*checks, *still_free]}
         if seconds is not None and (judged := set(wanted) - set(kept)):
             kept |= {offer.task: offer for offer in _read_offers(seconds.filter(pk__in=judged))}
             for pk in judged & set(kept):
                 mixing.note_dealt(member, pk, is_check=False)
-        dealer = _Dealer(member, kind, split_queue(member, kind, free), seconds, theirs, {c.task for c in checks})
+        dealer = _Dealer(member, kind, list_shares(member, kind), seconds, theirs, {c.task for c in checks})
         hand = dealer.fill([kept[pk] for pk in wanted if pk in kept][:count], count)
 
         held = [offer.task for offer in hand]
@@ -96,7 +99,7 @@ class _Dealer:
 
     member: Membership
     kind: str
-    queues: list[QuerySet[Task]]
+    shares: list[int | None]
     seconds: QuerySet[Task] | None
     theirs: list[_Held]
     checks: set[int]
@@ -114,8 +117,16 @@ class _Dealer:
         return hand
 
     def _draw_waiting(self, hand: list[_Offer]) -> _Offer | None:
-        offers = next(filter(None, (_list_offers(queue, hand, self.theirs) for queue in self.queues)), None)
+        offers = next(filter(None, (self._list_offers(share, hand) for share in self.shares)), None)
         return _choose(self.member, offers, hand, self.theirs) if offers else None
+
+    def _list_offers(self, share: int | None, hand: list[_Offer]) -> list[_Offer]:
+        read = partial(_read_queue, self.member.evaluation_id, kind=self.kind, user=self.member.user_id, share=share)
+        taken = [lease.task for lease in self.theirs]
+        busy = {*(offer.group for offer in hand), *(lease.group for lease in self.theirs)} - {None}
+        rows = read([*taken, *(offer.task for offer in hand)], [*taken, *busy])
+        # Sharing a group with a colleague is better than sitting idle.
+        return [_Offer._make(row) for row in (rows if rows or hand else read(taken, taken))]
 
     def _draw_mixed(self, hand: list[_Offer]) -> _Offer | None:
         if self.seconds is None:
@@ -179,12 +190,19 @@ def release_all(member: Membership, kind: str, *, keep: int = 0) -> None:
     release(list(held.values_list("task", flat=True)), user_id=member.user_id)
 
 
-def _list_offers(free: QuerySet[Task], hand: list[_Offer], theirs: list[_Held]) -> list[_Offer]:
-    queue = free.order_by("position", "pk").values_list(*_OFFER)
-    busy = {*(offer.group for offer in hand), *(lease.group for lease in theirs)} - {None}
-    rows = list(queue.exclude(Q(pk__in=[offer.task for offer in hand]) | Q(group__in=busy))[:WINDOW])
-    # Sharing a group with a colleague is better than sitting idle.
-    return [_Offer._make(row) for row in (rows if rows or hand else queue[:WINDOW])]
+@compiled
+def _read_waiting(evaluation: int, ids: list[int], *, kind: str, user: int) -> QuerySet[Task, Any]:
+    waiting = select_by_id(evaluation, kind, ids).filter(verdict="")
+    return waiting.exclude(outcome__has_key=name_skip(user)).values_list(*_OFFER)
+
+
+@compiled
+def _read_queue(
+    evaluation: int, barred: list[int], barred_groups: list[int], *, kind: str, user: int, share: int | None
+) -> QuerySet[Task, Any]:
+    waiting = select_waiting(evaluation, kind).filter(Q() if share is None else Q(assignee=share))
+    free = waiting.exclude(Q(outcome__has_key=name_skip(user)) | Q(pk__in=barred) | Q(group__in=barred_groups))
+    return free.order_by("position", "pk").values_list(*_OFFER)[:WINDOW]
 
 
 def _choose(member: Membership, offers: list[_Offer], hand: list[_Offer], theirs: list[_Held]) -> _Offer:
@@ -206,21 +224,28 @@ def _list_near_equals(offers: list[_Offer]) -> list[_Offer]:
 
 
 def _find_last_subject(member: Membership) -> str | None:
-    last = member.evaluation.actions.filter(user=member.user_id).order_by("-pk").values("pk")[:1]
+    return next(iter(_read_last_subject(member.evaluation_id, member.user_id)), None)
+
+
+@compiled
+def _read_last_subject(evaluation: int, user: int) -> QuerySet[Decision, Any]:
+    last = Action.objects.filter(evaluation=evaluation, user=user).order_by("-pk").values("pk")[:1]
     subjects = Decision.objects.filter(action=Subquery(last)).values_list("task__proposal__subject", flat=True)
-    return subjects.order_by("pk").first()
+    return subjects.order_by("pk")[:1]
 
 
 def _list_live(evaluation: Evaluation) -> list[_Held]:
-    live = evaluation.leases.filter(expires_at__gt=timezone.now()).order_by("pk")
-    rows = live.values_list("task", "task__group", "task__kind", "user", "task__proposal__subject")
-    return [_Held._make(row) for row in rows]
+    return [_Held._make(row) for row in _read_live(evaluation.pk, timezone.now())]
+
+
+@compiled
+def _read_live(evaluation: int, now: datetime) -> QuerySet[Lease, Any]:
+    live = Lease.objects.filter(evaluation=evaluation, expires_at__gt=now).order_by("pk")
+    return live.values_list("task", "task__group", "task__kind", "user", "task__proposal__subject")
 
 
 def _grant(evaluation: Evaluation, user_id: int | None, task_ids: Iterable[int]) -> None:
     """Start or renew leases, taking over any that have expired."""
-    expires_at = timezone.now() + LEASE_TIME
-    leases = [Lease(task_id=pk, evaluation=evaluation, user_id=user_id, expires_at=expires_at) for pk in task_ids]
-    Lease.objects.bulk_create(
-        leases, update_conflicts=True, unique_fields=["task"], update_fields=["user", "expires_at"]
-    )
+    expires_at = connection.ops.adapt_datetimefield_value(timezone.now() + LEASE_TIME)
+    leases = ((pk, evaluation.pk, user_id, expires_at) for pk in task_ids)
+    insert_rows(Lease, ["task", "evaluation", "user", "expires_at"], leases, replace=True)

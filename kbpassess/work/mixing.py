@@ -58,4 +58,4 @@ def note_dealt(member: Membership, task: int, *, is_check: bool) -> None:
 
 
 def _select_known(member: Membership, kind: str, ids: QuerySet) -> QuerySet[Task]:
-    return select_by_id(member.evaluation, kind, ids).exclude(verdict="")
+    return select_by_id(member.evaluation_id, kind, ids).exclude(verdict="")

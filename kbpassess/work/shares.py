@@ -1,7 +1,5 @@
 """Whose share of the work a task is. Assignments are copied onto tasks, so that each share has its own index."""
 
-from django.db.models import QuerySet
-
 from kbpassess.evaluations.models import Evaluation, Membership, Sharing
 from kbpassess.work.bulk import update_rows
 from kbpassess.work.models import Task
@@ -12,14 +10,13 @@ UNITS = {"response": "response__kit__query", "mention": "mention__docid"}
 NOBODY = 0
 
 
-def split_queue(member: Membership, kind: str, tasks: QuerySet[Task]) -> list[QuerySet[Task]]:
-    """Return the parts of the queue that the member draws from, in turn."""
+def list_shares(member: Membership, kind: str) -> list[int | None]:
+    """Return the assignees whose tasks the member draws from, in turn. None stands for the whole queue."""
     evaluation = member.evaluation
     if evaluation.sharing == Sharing.QUEUE or kind not in UNITS:
-        return [tasks]
+        return [None]
     stamp_tasks(evaluation, kind, after=evaluation.assigned_through)
-    owners = [member.user_id, NOBODY] if evaluation.sharing == Sharing.OWN_FIRST else [member.user_id]
-    return [tasks.filter(assignee=owner) for owner in owners]
+    return [member.user_id, NOBODY] if evaluation.sharing == Sharing.OWN_FIRST else [member.user_id]
 
 
 def stamp_tasks(evaluation: Evaluation, kind: str, *, after: int = 0) -> None:
