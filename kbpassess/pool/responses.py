@@ -8,7 +8,7 @@ from kbpassess.evaluations.material import load_asked_pairs, load_queries, load_
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.hops import activate, link_parents
 from kbpassess.pool.models import Kit, Response, Run, RunLine
-from kbpassess.work.bulk import batch, bind_list, insert_rows, take_turns, update_rows
+from kbpassess.work.bulk import analyse_tables, batch, bind_list, insert_rows, take_turns, update_rows
 from kbpassess.work.models import Task, fingerprint
 from linking.names import fold
 from validation import records
@@ -17,6 +17,9 @@ from validation.layouts import Layout
 
 KitName = tuple[str, str, int]
 """A kit's query, slot and hop."""
+
+_ANALYSED_TURNS = (3, 12, 48, 192)
+"""While PostgreSQL takes an evaluation for small, it reads all its tasks to find a few keys, in every turn."""
 
 
 def select_pool(evaluation: Evaluation) -> QuerySet[Response]:
@@ -39,8 +42,10 @@ def store_responses(
     """Return each response's id, adding those that are new. They stay out of the pool until `refresh_pool`."""
     kits: dict[records.Pair, int] = {}
     ids: list[int] = []
-    for some in take_turns(responses):
+    for turn, some in enumerate(take_turns(responses)):
         progress(len(ids) / len(responses))
+        if turn in _ANALYSED_TURNS:
+            analyse_tables(Task)
         keys = [fingerprint(*layout.identify(response)) for response in some]
         by_key = dict(zip(keys, some, strict=True))
         names = {pair: name_kit(layout, pair) for pair in (response.pair for response in some) if pair not in kits}
@@ -82,7 +87,7 @@ def refresh_pool(evaluation: Evaluation, *, only: QuerySet[Run] | None) -> None:
         if active != (slot in slots and (is_open or (query, slot, hop) in wanted))
     ]
     update_rows(Task, ["active"], changed)
-    activate(evaluation, responses)
+    activate(evaluation, responses.filter(kind=Response.KIND))  # Or PostgreSQL first seeks the runs of every kit.
 
 
 def _link(layout: Layout, response: records.Response) -> tuple[str, str]:

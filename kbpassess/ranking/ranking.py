@@ -67,8 +67,8 @@ def rank(evaluation: Evaluation, progress: Progress, *, whole: bool) -> Ranking 
     if consultation is None:
         return None
     progress(0.5, "Ordering the queue")
-    entries = _list_entries(evaluation, consultation, whole=whole)
     ranking = add_version(evaluation, consultation, strategy=strategy, whole=whole)
+    entries = _list_entries(evaluation, consultation, whole=whole)
     store_order(ranking, entries, scale_progress(progress, 0.7, 1.0))
     note_refit(evaluation, ranking.judged)
     return ranking

@@ -1,4 +1,6 @@
+import gc
 import gzip
+import inspect
 import io
 import tarfile
 import zipfile
@@ -188,3 +190,8 @@ def test_damage_anywhere_is_reported_and_never_raised(read, data):
     damaged = content[:start] + data.draw(st.binary(max_size=4)) + content[start + data.draw(st.integers(0, 4)) :]
     contents = read({name: damaged})
     assert contents.report.problems or any(data_of(contents).values())
+
+
+def test_only_the_caller_keeps_what_was_read_in_memory(read):
+    holders = gc.get_referrers(read(FILES))
+    assert [holder for holder in holders if not inspect.isframe(holder)] == []

@@ -2,7 +2,7 @@ from itertools import chain
 
 import pytest
 
-from kbpassess.ranking import consulting, ranking
+from kbpassess.ranking import consulting, ranking, storing
 from kbpassess.ranking.consulting import consult
 from kbpassess.ranking.forms import OPTIONS
 from kbpassess.ranking.loading import load_judgments, load_pool
@@ -117,3 +117,14 @@ def test_old_versions_are_pruned_and_their_proposals_stay(evaluation, assessor, 
         ranking.rank(evaluation, lambda share, step: None, whole=False)
     assert sorted(evaluation.rankings.values_list("version", flat=True)) == [1, *range(5, KEPT_VERSIONS + 5)]
     assert Proposal.objects.count() == quill.RESPONSES
+
+
+def test_an_order_longer_than_a_turn_is_stored_in_full(evaluation, monkeypatch):
+    monkeypatch.setattr(storing, "TURN_ROWS", 2)
+    version = ranking.rank(evaluation, lambda share, step: None, whole=True)
+    wanted = sorted(list_queue(evaluation), reverse=True)
+    assert len(wanted) > 4
+    entries = [storing.Entry(pk, 0.5, f"Reason {pk}", "", None, False) for pk in wanted]
+    storing.store_order(version, entries, lambda share, step: None)
+    assert list_queue(evaluation) == wanted
+    assert dict(Proposal.objects.values_list("task", "reason")) == {entry.task: entry.reason for entry in entries}

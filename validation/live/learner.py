@@ -63,7 +63,8 @@ class Learner:
 
     def __init__(self, fixed: Mapping[str, Columns], priors: Priors) -> None:
         self._fixed, self._priors = fixed, priors
-        self._trained = np.array([apply_priors(priors, name, columns) for name, columns in fixed.items()]).T
+        shares = (apply_priors(priors, name, columns) for name, columns in fixed.items())
+        self._trained = np.fromiter(shares, dtype=(float, (len(priors[0][0]),)), count=len(fixed)).T
         self._weights: Floats | None = None
 
     def fit(self, recalled: Mapping[str, Floats], rows: Ints, labels: Bools) -> Fit:

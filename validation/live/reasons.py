@@ -1,6 +1,5 @@
 """Says in words why the live model ranks a response where it does."""
 
-from collections import defaultdict
 from functools import lru_cache
 
 import numpy as np
@@ -29,20 +28,30 @@ _PHRASES = {
 
 _NOTABLE = 0.4
 _MOST_REASONS = 3
+_SORTED_ROWS = 5000
+"""Sorting takes several copies of its rows, which for a whole pool would set the peak of memory."""
 
 
 def explain(pool: Pool, fit: Fit, novelty: Floats, rows: Ints) -> list[str]:
     """Give the groups of features that move each response furthest from the pool's average."""
-    totals: dict[str, Floats] = defaultdict(lambda: np.zeros(len(rows)))
-    for family, odds in fit.split_odds():
-        totals[FAMILIES[family].group] += odds[rows] - odds.mean()
-    pushes = np.column_stack([totals[group] for group in _PHRASES])
-    strongest = np.argsort(-abs(pushes), axis=1, kind="stable")[:, :_MOST_REASONS]
-    push = np.take_along_axis(pushes, strongest, axis=1)
-    reasons = (np.sign(push) * (abs(push) >= _NOTABLE) * (strongest + 1)).astype(int)
+    reasons = _choose_reasons(fit, rows)
     teams = tabulate_teams(pool, pool.answer).sum(axis=1)[pool.answer[rows]].astype(int)
     cases = zip(zip(*reasons.T.tolist(), strict=True), teams.tolist(), (novelty[rows] < 0.5).tolist(), strict=True)
     return [_put_into_words(*case) for case in cases]
+
+
+def _choose_reasons(fit: Fit, rows: Ints) -> Ints:
+    pushes = np.zeros((len(_PHRASES), len(rows)))
+    by_group = dict(zip(_PHRASES, pushes, strict=True))
+    for family, odds in fit.split_odds():
+        if group := FAMILIES[family].group:
+            by_group[group] += odds[rows] - odds.mean()
+    reasons = []
+    for part in np.array_split(pushes.T, len(rows) // _SORTED_ROWS + 1):
+        strongest = np.argsort(-abs(part), axis=1, kind="stable")[:, :_MOST_REASONS]
+        push = np.take_along_axis(part, strongest, axis=1)
+        reasons.append((np.sign(push) * (abs(push) >= _NOTABLE) * (strongest + 1)).astype(int))
+    return np.concatenate(reasons)
 
 
 @lru_cache(maxsize=1 << 14)
