@@ -39,13 +39,18 @@ def test_every_query_gets_a_row_in_file_order(link):
     assert sum(is_right(row[1], sample.gold[row[0]].link) for row in rows) > 0.7 * len(rows)
 
 
+def list_indexes(home):
+    """Return whole and half-built ones alike. Beside them lie only locks."""
+    return [path for path in home.glob("bases/*") if path.is_dir()]
+
+
 def test_the_gold_links_are_never_read_and_the_index_is_built_once(link, folder, home):
     expected = link(SAMPLE)
-    (index,) = (home / "bases").iterdir()
+    (index,) = list_indexes(home)
     built = index.stat().st_ino
     (folder / "links.tab").write_text("not, links\n")
     assert link(folder) == expected
-    assert [each.stat().st_ino for each in (home / "bases").iterdir()] == [built]
+    assert [each.stat().st_ino for each in list_indexes(home)] == [built]
 
 
 def test_runs_vote_and_the_earlier_output_is_kept(link, folder, tmp_path):
@@ -80,7 +85,7 @@ def test_a_folder_without_a_base_needs_one_named(link, folder):
 def test_a_bad_base_is_refused_and_leaves_no_index(link, folder, home, line, message):
     (folder / "kb" / "entries.jsonl").write_text(f'{{"id": "X1", "name": "Orvia"}}\n{line}\n')
     assert message in link(folder, status=1)
-    assert list(home.glob("bases/*")) == []
+    assert list_indexes(home) == []
 
 
 def test_score_prints_the_diagnostic_tables():
