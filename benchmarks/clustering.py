@@ -13,7 +13,7 @@ import click
 import numpy as np
 
 from benchmarks.commands import pools_argument, run_command, scratch_home
-from kbpassess.formats.links import LinkingSet, read_linking
+from kbpassess.formats.links.linking_set import LinkingSet, read_linking
 from linking.arrays import Ints
 from linking.clustering.catalogue import CLUSTERERS, CONSENSUS, DEFAULT, METHODS, SCHEMES, SIMILARITIES
 from linking.clustering.contract import Block, Example, Weights

@@ -16,7 +16,7 @@ import numpy as np
 from benchmarks.clustering import list_names
 from benchmarks.commands import pools_argument
 from kbpassess.formats.bases import find_base
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from kbpassess.formats.problems import Report
 from linking.arrays import Floats, Ints
 from linking.clustering.adaptive import ADAPTIVE, derive_crowds, derive_single_referents

@@ -13,7 +13,7 @@ import numpy as np
 from benchmarks.clustering import list_names, print_row
 from benchmarks.commands import pools_argument
 from kbpassess.charts import Series, draw_chart
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from linking.arrays import Floats, Ints
 from linking.clustering.catalogue import ALGORITHMS, CONSENSUS, FAMILIES, SCHEMES, SIMILARITIES
 from linking.clustering.contract import Example

@@ -45,7 +45,7 @@ def main(seeds: Path, work: Path, seconds: int) -> None:
         from kbpassess.cli.check_files import check_files
         from kbpassess.errors import Refusal
 
-        for module in ("folder", "checks", "links"):  # The command would import them later, and uninstrumented.
+        for module in ("folder", "checks", "links.checks"):  # The command would import them later, and uninstrumented.
             import_module(f"kbpassess.formats.{module}")
 
     (inputs := work / "inputs").mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ from benchmarks.commands import pools_argument, scratch_home
 from benchmarks.linking_speed import index_base
 from benchmarks.padding import Padding
 from kbpassess.formats.bases import find_base
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from kbpassess.formats.problems import Report
 from linking.base.index import KnowledgeBase
 from linking.chunks import link_in_chunks

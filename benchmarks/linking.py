@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.commands import pools_argument, scratch_home
 from benchmarks.linking_speed import index_base, print_speed
 from benchmarks.poorer_bases import POORER, open_poorer, study_poorer
-from kbpassess.formats.links import LinkingSet, read_linking
+from kbpassess.formats.links.linking_set import LinkingSet, read_linking
 from linking.base.index import KnowledgeBase
 from linking.cases import Case, study
 from linking.chunks import settle_links

@@ -14,7 +14,7 @@ import click
 from benchmarks.commands import pools_argument, run_command, scratch_home
 from kbpassess.formats.bases import find_base
 from kbpassess.formats.indexing import ensure_index
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from kbpassess.home import open_home
 from linking.base.index import KnowledgeBase
 from linking.records import Mention

@@ -11,7 +11,7 @@ from pathlib import Path
 from zlib import crc32
 
 from kbpassess.formats.bases import BaseFiles
-from kbpassess.formats.links import LinkingSet
+from kbpassess.formats.links.linking_set import LinkingSet
 from kbpassess.formats.problems import Report
 from linking.base.building import build_index
 from linking.base.index import KnowledgeBase

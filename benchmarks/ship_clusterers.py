@@ -7,7 +7,7 @@ import click
 
 import linking
 from benchmarks.commands import pools_argument
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from linking.clustering.catalogue import METHODS
 from linking.clustering.running import train_clusterer
 

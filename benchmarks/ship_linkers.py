@@ -12,7 +12,7 @@ import linking
 from benchmarks.commands import pools_argument
 from benchmarks.poorer_bases import study_poorer
 from kbpassess.formats.indexing import ensure_index
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from kbpassess.home import open_home
 from linking.base.index import KnowledgeBase
 from linking.cases import study

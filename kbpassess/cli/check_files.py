@@ -63,7 +63,7 @@ def _check_slot_filling(contents: Contents) -> Iterator[str]:
 
 
 def _check_linking(contents: Contents) -> Iterator[str]:
-    from kbpassess.formats.links import check_links
+    from kbpassess.formats.links.checks import check_links
 
     check_links(contents, mentions=contents.mentions, documents=contents.documents)
     entries = sum(1 for _ in contents.base.read(contents.report)) if contents.base else 0

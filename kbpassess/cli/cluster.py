@@ -29,7 +29,8 @@ def cluster(folder: Path, out: Path, train: Path | None, method: str) -> None:
 
     Every query is taken as NIL, so no knowledge base is needed. FOLDER's gold links are never used.
     """
-    from kbpassess.formats.links import read_linking, write_run
+    from kbpassess.formats.links.edl import write_run
+    from kbpassess.formats.links.linking_set import read_linking
     from linking.clustering.paper.limits import TooManyMentionsError
     from linking.clustering.running import cluster_as_links, train_clusterer
 

@@ -13,7 +13,7 @@ from kbpassess.wording import count
 from linking.methods.catalogue import DEFAULT, METHODS
 
 if TYPE_CHECKING:
-    from kbpassess.formats.links import LinkingSet
+    from kbpassess.formats.links.linking_set import LinkingSet
     from linking.base.index import KnowledgeBase
     from linking.methods.contract import Weights
     from linking.records import Proposal
@@ -31,7 +31,8 @@ def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: s
     A query with no entry gets a NIL cluster, as by `cluster`. Runs in runs/ vote, and FOLDER's gold links are
     never used, though gold of EDL says where the mentions are. The base is indexed once, into the home folder.
     """
-    from kbpassess.formats.links import read_linking, write_run
+    from kbpassess.formats.links.edl import write_run
+    from kbpassess.formats.links.linking_set import read_linking
     from linking.chunks import settle_links
     from linking.records import is_nil
 
@@ -69,7 +70,7 @@ def print_diagnostics(linking_set: LinkingSet, method: str = DEFAULT) -> None:
 
 
 def read_lesson(folder: Path, target: LinkingSet) -> LinkingSet:
-    from kbpassess.formats.links import read_linking
+    from kbpassess.formats.links.linking_set import read_linking
 
     lesson = read_linking(folder, needs_gold=True, warn=warn)
     taught = {mention for mention in lesson.mentions if mention.id in lesson.gold}

@@ -13,7 +13,7 @@ from kbpassess.cli.terminal import EXISTING, warn
 from kbpassess.errors import Refusal
 
 if TYPE_CHECKING:
-    from kbpassess.formats.links import LinkingSet
+    from kbpassess.formats.links.linking_set import LinkingSet
     from validation.collection import Collection
     from validation.scoring import Leniency
 
@@ -47,7 +47,7 @@ def score(
     a row for each run in slot filling, and for each run, part and measure in entity linking.
     """
     from kbpassess.formats.collection import LinkingFolder, read_collection
-    from kbpassess.formats.links import read_linking
+    from kbpassess.formats.links.linking_set import read_linking
     from validation.scoring import Leniency
 
     if not (run_paths or diagnose or kb):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from kbpassess.formats.bases import BaseFiles
 from kbpassess.formats.column_maps import Preview
 from kbpassess.formats.exports.history import History
-from kbpassess.formats.link_rows import LinkFile
+from kbpassess.formats.links.rows import LinkFile
 from kbpassess.formats.problems import Origin, Report
 from linking.records import Link, LinkRun, Mention
 from linking.spans import Span

@@ -7,7 +7,7 @@ from pathlib import Path
 from kbpassess.formats import limits
 from kbpassess.formats.bases import BaseFiles, find_base
 from kbpassess.formats.cited import collect_cited
-from kbpassess.formats.cold_folder import settle_cold_start
+from kbpassess.formats.cold_start.folder import settle_cold_start
 from kbpassess.formats.column_maps import Choices
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.corpus import Corpus
@@ -25,9 +25,9 @@ from kbpassess.formats.kinds import (
     recognise_name,
     settle_task,
 )
-from kbpassess.formats.link_parts import LinkParts
+from kbpassess.formats.links.mention_tables import recognise_mentions
+from kbpassess.formats.links.parts import LinkParts
 from kbpassess.formats.mapped_tables import RunTables
-from kbpassess.formats.mention_tables import recognise_mentions
 from kbpassess.formats.own_tables import LoadDocuments, OwnRuns, recognise_own
 from kbpassess.formats.pairs import read_known, read_pairs
 from kbpassess.formats.problems import BadInputError, Origin, Report, quote

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, repeat
 
-from kbpassess.formats.cold_rows import has_spans, put_parents_first, read_class, read_spans, spell_class
+from kbpassess.formats.cold_start.rows import has_spans, put_parents_first, read_class, read_spans, spell_class
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.provenance import build_response_2014, check_response, find_bare_span
 from kbpassess.formats.tables import (

@@ -4,7 +4,9 @@ import re
 from enum import StrEnum
 from pathlib import PurePosixPath
 
-from kbpassess.formats import keys, link_edl, link_rows, pairs, runs
+from kbpassess.formats import keys, pairs, runs
+from kbpassess.formats.links.edl import shows_edl, shows_flags
+from kbpassess.formats.links.rows import could_be_links, read_links, shows_links
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.tables import SAMPLE_LINES, explain_misfit, mentions_slot
 from kbpassess.formats.text import Line, decode, split_lines
@@ -99,8 +101,8 @@ def settle_task(kind: Kind, text: str) -> Kind:
     if kind in (Kind.RUN, Kind.KEY):
         lines = split_lines(sample)[:SAMPLE_LINES]
         slotted = _recognise_table(lines) or any(mentions_slot(line) for _, line in lines)
-        is_plain = not slotted and (link_rows.shows_links(lines) or link_rows.could_be_links(lines))
-        if is_plain or link_edl.shows_edl(lines):
+        is_plain = not slotted and (shows_links(lines) or could_be_links(lines))
+        if is_plain or shows_edl(lines):
             return Kind.LINK_RUN if kind is Kind.RUN else Kind.LINKS
     return kind
 
@@ -109,7 +111,7 @@ def has_tac_rows(text: str, kind: Kind | None = None) -> bool:
     """Whether some of the first lines fit one of TAC's layouts, of any kind or of the one given."""
     lines = [] if text.lstrip().startswith("{") else split_lines(text[:_SAMPLE_LENGTH])[:SAMPLE_LINES]
     found = _recognise_table(lines)
-    return found is kind if kind else bool(found) or link_rows.shows_links(lines) or link_edl.shows_edl(lines)
+    return found is kind if kind else bool(found) or shows_links(lines) or shows_edl(lines)
 
 
 def recognise_markup(sample: str) -> Kind | None:
@@ -143,13 +145,13 @@ def _recognise_text(file: str, sample: str) -> Kind:
     lines = split_lines(sample)[:SAMPLE_LINES]
     # Rows come first, because a filler may hold a scrap of markup. Markup with a line that passes for a row is rarer.
     rows = [] if sample.lstrip().startswith(("<", "{")) else lines
-    if link_edl.shows_edl(rows):
-        return Kind.LINKS if link_edl.shows_flags(rows) or _GOLD_FILE.search(file) else Kind.LINK_RUN
+    if shows_edl(rows):
+        return Kind.LINKS if shows_flags(rows) or _GOLD_FILE.search(file) else Kind.LINK_RUN
     if kind := _recognise_table(rows) or recognise_markup(sample):
         return kind
     if damaged := next((line for line in lines if mentions_slot(line[1])), None):
         raise explain_misfit(damaged, "a run or a key", "Correct it if it is one, and otherwise leave the file out.")
-    return _tell_gold_from_run(file, rows) if link_rows.shows_links(rows) else Kind.UNRELATED
+    return _tell_gold_from_run(file, rows) if shows_links(rows) else Kind.UNRELATED
 
 
 def _recognise_table(lines: list[Line]) -> Kind | None:
@@ -158,7 +160,7 @@ def _recognise_table(lines: list[Line]) -> Kind | None:
 
 def _tell_gold_from_run(file: str, lines: list[Line]) -> Kind:
     """A genre marks gold and a confidence marks a run. The short layouts are alike, which leaves the file's name."""
-    links = link_rows.read_links(lines, file, Report(), gold=False).links.values()
+    links = read_links(lines, file, Report(), gold=False).links.values()
     if any(link.confidence is not None for link in links):
         return Kind.LINK_RUN
     return Kind.LINKS if _GOLD_FILE.search(file) or any(link.genre for link in links) else Kind.LINK_RUN

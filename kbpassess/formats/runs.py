@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import PurePosixPath
 
-from kbpassess.formats.cold_rows import read_confidence, read_spans, spell_confidence
+from kbpassess.formats.cold_start.rows import read_confidence, read_spans, spell_confidence
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.provenance import build_response_2014, check_response
 from kbpassess.formats.tables import (

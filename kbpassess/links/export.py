@@ -6,9 +6,9 @@ from itertools import count
 
 from kbpassess.evaluations.material import load_documents
 from kbpassess.evaluations.models import Evaluation
-from kbpassess.formats.link_edl import write_edl
-from kbpassess.formats.link_rows import write_links
-from kbpassess.formats.mentions import write_mentions
+from kbpassess.formats.links.edl import write_edl
+from kbpassess.formats.links.mentions import write_mentions
+from kbpassess.formats.links.rows import write_links
 from kbpassess.links.mentions import load_mentions
 from kbpassess.links.outcomes import resolve_links
 from kbpassess.work.bulk import batch

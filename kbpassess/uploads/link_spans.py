@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.contents import Contents
-from kbpassess.formats.link_spans import drop_quoted, rename_file, rename_spans
+from kbpassess.formats.links.spans import drop_quoted, rename_file, rename_spans
 from kbpassess.links.mentions import load_regions, select_mentions
 from kbpassess.links.models import Mention, QuoteRegion, RunLink
 from kbpassess.wording import count

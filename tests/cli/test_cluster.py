@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from linking.clustering.paper import methods
 from tests.cli.test_experiments import run, split
 from tests.cli.test_link import SAMPLE

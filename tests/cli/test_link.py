@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pytest
 
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from linking.measures import is_right
 from tests.cli.test_experiments import run, split
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kbpassess.formats.links import check_links
+from kbpassess.formats.links.checks import check_links
 from linking.measures import measure
 from linking.records import Link, Mention
 

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kbpassess.formats.link_edl import write_edl
-from kbpassess.formats.links import write_links, write_mentions
+from kbpassess.formats.links.edl import write_edl
+from kbpassess.formats.links.mentions import write_mentions
+from kbpassess.formats.links.rows import write_links
 from linking.records import MENTION_TYPES, TYPES, Entry, Link, Mention
 from linking.spans import Span
 

@@ -2,7 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kbpassess.formats.links import check_links, write_links, write_mentions
+from kbpassess.formats.links.checks import check_links
+from kbpassess.formats.links.mentions import write_mentions
+from kbpassess.formats.links.rows import write_links
 from linking.records import Link, LinkRun, Mention
 
 MENTIONS = [Mention("EL1", "Varn", "D1", 4, 7), Mention("EL2", "Bo & Co", "D1")]

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from kbpassess.formats.indexing import ensure_index
-from kbpassess.formats.links import read_linking
+from kbpassess.formats.links.linking_set import read_linking
 from linking import chunks
 from linking.base.index import KnowledgeBase
 from linking.cases import study

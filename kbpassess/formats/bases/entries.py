@@ -3,7 +3,7 @@
 import re
 
 from kbpassess.formats import limits
-from kbpassess.formats.link_rows import NIL_SPELLING
+from kbpassess.formats.links.rows import NIL_SPELLING
 from kbpassess.formats.problems import BadInputError, quote
 from linking.records import is_nil
 

@@ -14,7 +14,7 @@ from kbpassess.formats.bases.graph import Graph
 from kbpassess.formats.bases.ids import SeenIds
 from kbpassess.formats.bases.tables import is_table
 from kbpassess.formats.kinds import Kind, recognise_markup, recognise_name
-from kbpassess.formats.mention_tables import shows_mentions
+from kbpassess.formats.links.mention_tables import shows_mentions
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member, Walk
 from linking.records import Entry

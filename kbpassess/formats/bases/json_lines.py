@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from kbpassess.formats.bases.entries import check_entry, drop_qualifier
-from kbpassess.formats.link_rows import clean_type
+from kbpassess.formats.links.rows import clean_type
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member
 from linking.records import Entry

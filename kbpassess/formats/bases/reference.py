@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 
 from kbpassess.formats import limits
 from kbpassess.formats.bases.entries import check_entry, drop_qualifier
-from kbpassess.formats.link_rows import clean_type
+from kbpassess.formats.links.rows import clean_type
 from kbpassess.formats.markup import LocatingBuilder, strip_namespace
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member

@@ -13,7 +13,7 @@ import orjson
 from kbpassess.formats import limits
 from kbpassess.formats.bases.entries import check_entry, drop_qualifier
 from kbpassess.formats.grids import Columns, Grid, Record, peek_header, spell, spell_line
-from kbpassess.formats.link_rows import clean_type
+from kbpassess.formats.links.rows import clean_type
 from kbpassess.formats.problems import BadInputError, Report
 from kbpassess.formats.streams import Member
 from kbpassess.formats.text import Line

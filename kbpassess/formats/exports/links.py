@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from kbpassess.formats import limits, link_rows
+from kbpassess.formats import limits
 from kbpassess.formats.exports.rows import (
     AS_EXPORTED,
     Cells,
@@ -12,7 +12,7 @@ from kbpassess.formats.exports.rows import (
     read_table,
     write_table,
 )
-from kbpassess.formats.link_rows import LinkFile
+from kbpassess.formats.links.rows import LinkFile, add_link, clean_link
 from kbpassess.formats.problems import BadInputError, Report, quote
 from linking.records import MENTION_TYPES, Link, Mention
 
@@ -48,7 +48,7 @@ def read_link_table(file: str, data: bytes, report: Report) -> LinkFile:
     """Like a file of EDL, it also gives the mentions that have a mention type, which queries.xml cannot hold."""
     gold, undecided = LinkFile(file, {}, {}), []
     for line, (query, link, source, mention) in read_table(file, data, COLUMNS, _parse_edl_row, report):
-        if link_rows.add_link(gold, query, link, line, report, strict=True) and mention:
+        if add_link(gold, query, link, line, report, strict=True) and mention:
             gold.mentions[query] = mention
         if source in _UNDECIDED:
             undecided.append(line)
@@ -78,5 +78,5 @@ def _parse_row(cells: Cells) -> tuple[str, Link, str]:
         raise BadInputError("The query or the link is missing.", "Fill it in, or remove the row.")
     if spaced := next((field for field in (query, link) if len(field.split()) > 1), None):
         raise BadInputError(f"The id {quote(spaced)} holds a space.", "Write a query's id, and an entry's id or NIL.")
-    link = link_rows.clean_link(link, AS_EXPORTED)
+    link = clean_link(link, AS_EXPORTED)
     return query, Link(link, "_".join(type_.upper().split()), None, genre.upper()), source.lower()

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from kbpassess.formats import limits, run_tables
 from kbpassess.formats.grids import Columns, Record, is_workbook, open_grids, peek_header, spell, spell_line
 from kbpassess.formats.kinds import Kind, has_tac_rows
-from kbpassess.formats.link_rows import clean_link, clean_type
-from kbpassess.formats.mentions import check_query_id
+from kbpassess.formats.links.mentions import check_query_id
+from kbpassess.formats.links.rows import clean_link, clean_type
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.text import decode
 from linking.names import find_phrase

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from kbpassess.formats.contents import Contents
-from kbpassess.formats.link_rows import LinkFile
+from kbpassess.formats.links.rows import LinkFile
 from kbpassess.formats.problems import Origin
 from linking.records import Mention
 from linking.spans import Regions, Span, find_span, parse_span

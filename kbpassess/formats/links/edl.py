@@ -4,8 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 
-from kbpassess.formats import limits, link_rows
-from kbpassess.formats.link_rows import LinkFile
+from kbpassess.formats import limits
+from kbpassess.formats.links.rows import (
+    LinkFile,
+    add_link,
+    clean_link,
+    drop_comments,
+    parse_confidence,
+    spell_confidence,
+    write_links,
+)
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.tables import SAMPLE_LINES, explain_separators, parse_lines
 from kbpassess.formats.text import Line
@@ -37,7 +45,7 @@ def read_edl(lines: list[Line], file: str, report: Report) -> LinkFile:
     lines = _drop_heading(lines, file, report)
     result, runs = LinkFile(file, {}, {}), set[str]()
     for number, (run, mention, link) in parse_lines(lines, partial(_parse_row, file, report), file, report):
-        if link_rows.add_link(result, mention.id, link, number, report, strict=False):
+        if add_link(result, mention.id, link, number, report, strict=False):
             result.mentions[mention.id] = mention
         if runs and run not in runs and not shows_flags(lines[:1]):
             message = f"The run id changes to {quote(run)}, but the file counts as one run."
@@ -59,14 +67,14 @@ def read_regions(lines: list[Line], file: str, report: Report) -> Iterator[Span]
         message = f"The line is not a quote region: {quote(line)}."
         raise BadInputError(message, "Give a document id, then a start and a later end as plain whole numbers.")
 
-    lines = link_rows.drop_comments(lines)
+    lines = drop_comments(lines)
     return (region for _, region in parse_lines(lines, parse, file, report))
 
 
 def write_edl(rows: Iterable[tuple[Mention, Link]]) -> Iterator[str]:
     """Every mention needs offsets."""
     for mention, link in rows:
-        confidence = link_rows.spell_confidence(1.0 if link.confidence is None else link.confidence)
+        confidence = spell_confidence(1.0 if link.confidence is None else link.confidence)
         kind = f"{link.type or UNKNOWN_TYPE}\t{mention.mention_type or MENTION_TYPES[0]}"
         yield f"kbpassess\t{mention.id}\t{mention.name}\t{find_span(mention)}\t{link.link}\t{kind}\t{confidence}\n"
 
@@ -75,12 +83,12 @@ def write_run(mentions: Sequence[Mention], links: Mapping[str, Link]) -> Iterato
     """Answer in the layout that the mentions came in."""
     if all(mention.mention_type for mention in mentions):
         return write_edl((mention, links[mention.id]) for mention in mentions)
-    return link_rows.write_links(links.items())
+    return write_links(links.items())
 
 
 def _drop_heading(lines: list[Line], file: str, report: Report) -> list[Line]:
     """A line that holds a span is data, however damaged, and is never dropped."""
-    lines = link_rows.drop_comments(lines)
+    lines = drop_comments(lines)
     first = next((index for index, (_, line) in enumerate(lines) if re.search(r": ?\d+ ?[-–]|\tN[AO]M\b", line)), 0)
     for number, heading in lines[:first]:
         message = f"{quote(heading)} was taken for a heading and passed over."
@@ -106,6 +114,6 @@ def _parse_row(file: str, report: Report, number: int, line: str) -> tuple[str, 
         raise BadInputError(f"The mention type is {quote(mention_type)}, and not NAM or NOM.", _COLUMNS)
     if label not in _KNOWN_TYPES:
         report.warn(file, number, f"{quote(label)} is not a type of EDL.", f"Use one of {', '.join(TYPES)}.")
-    sureness = link_rows.parse_confidence(confidence, file, number, report) if confidence else None
-    answer = Link(link_rows.clean_link(link, _COLUMNS), label, sureness, mention_type=mention_type)
+    sureness = parse_confidence(confidence, file, number, report) if confidence else None
+    answer = Link(clean_link(link, _COLUMNS), label, sureness, mention_type=mention_type)
     return run, Mention(str(span), name, *span, mention_type), answer

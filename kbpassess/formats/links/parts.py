@@ -8,11 +8,11 @@ from kbpassess.formats import limits
 from kbpassess.formats.contents import Contents
 from kbpassess.formats.exports.links import read_link_table
 from kbpassess.formats.kinds import Kind, recognise_name
-from kbpassess.formats.link_edl import read_edl, read_regions, shows_edl
-from kbpassess.formats.link_rows import LinkFile, read_links
-from kbpassess.formats.link_spans import adopt_spans, drop_quoted, rename_file
-from kbpassess.formats.mention_tables import read_mention_table
-from kbpassess.formats.mentions import read_mentions
+from kbpassess.formats.links.edl import read_edl, read_regions, shows_edl
+from kbpassess.formats.links.mention_tables import read_mention_table
+from kbpassess.formats.links.mentions import read_mentions
+from kbpassess.formats.links.rows import LinkFile, read_links
+from kbpassess.formats.links.spans import adopt_spans, drop_quoted, rename_file
 from kbpassess.formats.problems import BadInputError, Origin, quote
 from kbpassess.formats.runs import strip_extensions
 from kbpassess.formats.text import decode, split_lines

@@ -1,0 +1,1 @@
+"""What Cold Start adds to the slot-filling formats."""
