@@ -5,5 +5,5 @@ import { onCommand } from "./commands.js";
 onCommand("document", () => {
   const target = document.getElementById("document-text");
   target.closest("dialog").showModal();
-  htmx.ajax("GET", target.dataset.url, { target, select: ".source" });
+  htmx.ajax("GET", target.dataset.url, { target, select: ".source" }).catch(() => {}); // site.js shows the failure.
 });

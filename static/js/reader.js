@@ -12,7 +12,7 @@ export function enableReader(findItem) {
     if (!item) return;
     pane.replaceChildren(Object.assign(document.createElement("p"), { className: "loading", textContent: "Loading…" }));
     dialog.showModal();
-    await htmx.ajax("GET", item.dataset.document, { source: pane, target: pane });
+    await htmx.ajax("GET", item.dataset.document, { source: pane, target: pane }).catch(() => {}); // site.js shows the failure.
     const documents = pane.querySelectorAll(".sides > *");
     for (const part of documents.length ? documents : [pane]) part.querySelector("mark.filler, mark.mention")?.scrollIntoView({ block: "center" });
   });

@@ -17,15 +17,33 @@ document.addEventListener("click", (event) => {
   }
 });
 
+/** htmx leaves the target of a failed request as it was: "Loading…" in a dialog that hides the banner, or another response's evidence. */
+function showInPane(target, text) {
+  if (!target.matches("#document-text, #guidelines-text, #evidence-pane")) return;
+  target.replaceChildren(Object.assign(document.createElement("p"), { className: "notice error", textContent: `This could not be loaded. ${text}` }));
+  delete target.dataset.shows;
+}
+
+function showOutage(target, text, options) {
+  showConnection(text, options);
+  showInPane(target, text);
+}
+
+const SILENCE = "The server does not answer.";
+
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const login = document.querySelector("#connection a").href;
   if (detail.xhr.responseURL.startsWith(login)) {
     detail.shouldSwap = false;
-    showConnection("Your log-in has ended.", { loggedOut: true });
-  } else if (!outbox.waiting) showConnection();
+    showOutage(detail.target, "Your log-in has ended.", { loggedOut: true });
+  } else if (!detail.isError && !outbox.waiting) showConnection();
 });
-document.addEventListener("htmx:sendError", () => showConnection("The server does not answer."));
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  if (xhr.status in OUTAGES) showConnection(OUTAGES[xhr.status]);
-  else complain(`The server answered with error ${xhr.status}.`);
+document.addEventListener("htmx:sendError", ({ detail }) => showOutage(detail.target, SILENCE));
+document.addEventListener("htmx:responseError", ({ detail: { xhr, target } }) => {
+  // Behind a proxy, a server that is restarting shows as 502 or 504.
+  const outage = { ...OUTAGES, 502: SILENCE, 504: SILENCE }[xhr.status];
+  if (outage) return showOutage(target, outage);
+  const text = `The server answered with error ${xhr.status}.`;
+  complain(text);
+  showInPane(target, text);
 });
