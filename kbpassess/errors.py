@@ -8,3 +8,8 @@ class Conflict(Refusal):
 
 class Unavailable(Refusal):
     """A sound request that cannot be met for now, and should be kept and sent again."""
+
+
+class UnknownItem(Refusal):
+    def __init__(self, item: int) -> None:
+        super().__init__(f"This evaluation has no item {item}.")

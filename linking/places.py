@@ -57,11 +57,6 @@ def name_country(code: str) -> list[str]:
     return row.split("\t") if row else []
 
 
-def list_states(city: str) -> list[str]:
-    """Return the states that have a city of this name, the largest city's first. Few countries' states are known."""
-    return list(dict.fromkeys(place.state for place in find_places(city) if place.state))
-
-
 def _look_up(key: str) -> tuple[Place, ...]:
     row = _read_table("places").get(key)
     return tuple(Place(*cell.split(":")) for cell in row.split("\t")) if row else ()

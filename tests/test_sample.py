@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from kbpassess.formats.folder import Contents, read_folder
+from kbpassess.formats.contents import Contents
+from kbpassess.formats.folder import read_folder
 from linking.records import is_nil
 from validation.evidence import locate_evidence
 from validation.quotes import is_quote_lost

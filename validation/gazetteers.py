@@ -6,11 +6,9 @@ from functools import cache, lru_cache
 from importlib.resources import files
 
 from linking.names import is_normalised_date, make_key
-from linking.places import find_countries, find_places, identify_country
+from linking.places import find_places, identify_country
 from linking.scripts import is_caseless
 from validation.features.shallow import find_shape
-
-__all__ = ["LABELS", "find_countries", "fits_type", "identify_country", "is_date", "label_filler"]
 
 LABELS = ("city", "state", "country", "title", "origin", "religion", "person", "organization")
 

@@ -20,7 +20,8 @@ from kbpassess.errors import Conflict, Refusal
 from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Membership, Role, TaskType
 from kbpassess.team import practice
-from kbpassess.work.leases import lease_next, lease_task, release
+from kbpassess.work.dealing import lease_next
+from kbpassess.work.leases import lease_task, release
 
 
 class Outcomes(NamedTuple):

@@ -8,7 +8,7 @@ from typing import Literal
 from django.db.models import QuerySet
 
 from kbpassess.compiled import compiled
-from kbpassess.errors import Refusal
+from kbpassess.errors import Refusal, UnknownItem
 from kbpassess.evaluations.models import KnownFiller
 from kbpassess.pool.models import CLASS, Kit, Response, name_known
 from kbpassess.work.bulk import update_rows
@@ -140,7 +140,7 @@ def find_responses(action: Action, items: Iterable[int]) -> tuple[Kit, list[Resp
     """Return responses of one kit. One whose run was just withdrawn is found too: its verdict is still wanted."""
     responses = read_responses(action.evaluation_id, list(items))
     if unknown := set(items) - {response.pk for response in responses}:
-        raise Refusal(f"This evaluation has no item {min(unknown)}.")
+        raise UnknownItem(min(unknown))
     if len({response.kit_id for response in responses}) != 1:
         raise Refusal("Items that are decided together must belong to one query and slot.")
     responses[0].kit.evaluation = action.evaluation

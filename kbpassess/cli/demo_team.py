@@ -13,8 +13,8 @@ from kbpassess.formats.folder import read_folder
 from kbpassess.jobs.queue import request_job
 from kbpassess.pool.models import Response
 from kbpassess.team.checks import pick_checks, set_plan
+from kbpassess.work.dealing import lease_next
 from kbpassess.work.decisions import perform
-from kbpassess.work.leases import lease_next
 from validation.records import RIGHT, KeyRow, Verdict
 
 _ROUNDS, _SLIP_EVERY = 30, 7

@@ -9,7 +9,7 @@ from kbpassess.clusters.partitions import Chains, Tie, obey, set_apart
 from kbpassess.clusters.state import SETTLES, State, find_names, load_state, select_placed
 from kbpassess.clusters.storing import add_pairs, mark_stale, store_places, summarise_name
 from kbpassess.desk import actions
-from kbpassess.errors import Conflict, Refusal
+from kbpassess.errors import Conflict, Refusal, UnknownItem
 from kbpassess.review.corrections import link_together
 from kbpassess.work.bulk import batch, update_rows
 from kbpassess.work.decisions import Change, decide, select_standing
@@ -164,7 +164,7 @@ def _find_scope(mentions: Iterable[int]) -> set[int]:
 def _find_pair(action: Action, item: int) -> Pair:
     if pair := Pair.objects.filter(evaluation=action.evaluation, id=item).first():
         return pair
-    raise Refusal(f"This evaluation has no item {item}.")
+    raise UnknownItem(item)
 
 
 def _find_cluster(action: Action, code: str) -> Cluster:

@@ -9,10 +9,11 @@ from django.db.models import F
 from kbpassess.clusters.models import Cluster, Name, Placing
 from kbpassess.clusters.partitions import gather, inherit
 from kbpassess.clusters.state import select_nils
-from kbpassess.clusters.storing import add_clusters, add_tasks, mark_stale
+from kbpassess.clusters.storing import add_clusters, mark_stale
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.links.models import CLUSTER, Mention
 from kbpassess.work.bulk import batch, insert_rows, update_rows
+from kbpassess.work.tasks import add_tasks
 from linking import records
 from linking.clustering.blocks import group_by_name
 

@@ -16,7 +16,8 @@ from kbpassess.work.models import Task
 from linking import records
 from linking.clustering.contract import Block, Weights
 from linking.clustering.corpus import Corpus
-from linking.clustering.guided import Advice, Constraint, advise, find_telling_words
+from linking.clustering.guided import Advice, advise, find_telling_words
+from linking.clustering.linkage import Constraint
 
 QUESTIONS = 3
 """Kept for each name. Every answer brings new ones."""

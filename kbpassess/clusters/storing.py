@@ -1,6 +1,6 @@
 """Writes clusters, pairs and the figures that lists show. Callers hold the evaluation's lock."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable
 from itertools import count, islice
 
 from django.db.models import F
@@ -12,28 +12,12 @@ from kbpassess.clusters.state import State, load_state
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.work.bulk import batch, insert_rows, update_rows
 from kbpassess.work.models import Task, fingerprint
+from kbpassess.work.tasks import add_tasks
 from linking.records import NIL
 
 
 def find_clusterer(evaluation: Evaluation) -> Clusterer:
     return Clusterer.objects.defer("weights").get_or_create(evaluation=evaluation)[0]
-
-
-def add_tasks(
-    evaluation: Evaluation, model: type[Name | Pair], columns: Sequence[str], rows: Mapping[str, Sequence[object]]
-) -> dict[str, int]:
-    """Add the tasks, given by key, that are not there yet; return the ids of all."""
-
-    def find(keys: Iterable[str]) -> dict[str, int]:
-        tasks = evaluation.tasks.filter(kind=model.KIND).values_list("key", "pk")
-        return {key: pk for some in batch(keys) for key, pk in tasks.filter(key__in=some)}
-
-    ids = find(rows)
-    new = [key for key in rows if key not in ids]
-    insert_rows(Task, ["evaluation", "kind", "key"], ((evaluation.pk, model.KIND, key) for key in new))
-    ids |= find(new)
-    insert_rows(model, ["task_ptr", *columns], ((ids[key], *rows[key]) for key in new))
-    return ids
 
 
 def add_pairs(evaluation: Evaluation, ends: Iterable[tuple[int, int]]) -> list[int]:

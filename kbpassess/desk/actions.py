@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from kbpassess.errors import Refusal
+from kbpassess.errors import UnknownItem
 from kbpassess.work.decisions import Change, decide, retract
 from kbpassess.work.leases import lease_task, release
 from kbpassess.work.models import Action, Task
@@ -48,4 +48,4 @@ def _select_items(action: Action) -> QuerySet[Task]:
 
 def _require_item(action: Action, item: int) -> None:
     if not _select_items(action).filter(pk=item).exists():
-        raise Refusal(f"This evaluation has no item {item}.")
+        raise UnknownItem(item)

@@ -18,7 +18,8 @@ from kbpassess.evaluations.access import find_member
 from kbpassess.evaluations.models import Membership
 from kbpassess.team import practice
 from kbpassess.work.blinds import conceal
-from kbpassess.work.leases import lease_next, lease_task, select_waiting
+from kbpassess.work.dealing import lease_next, select_waiting
+from kbpassess.work.leases import lease_task
 from kbpassess.work.outcomes import name_skip
 
 CARDS_IN_HAND = 3

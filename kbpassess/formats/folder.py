@@ -1,10 +1,8 @@
 """Reading an evaluation folder, an archive of one, or files picked one by one."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from kbpassess.formats import limits
 from kbpassess.formats.bases import BaseFiles, find_base
 from kbpassess.formats.cited import collect_cited
 from kbpassess.formats.cold_start.folder import settle_cold_start
@@ -30,20 +28,16 @@ from kbpassess.formats.links.parts import LinkParts
 from kbpassess.formats.mapped_tables import RunTables
 from kbpassess.formats.own_tables import LoadDocuments, OwnRuns, recognise_own
 from kbpassess.formats.pairs import read_known, read_pairs
-from kbpassess.formats.problems import BadInputError, Origin, Report, quote
+from kbpassess.formats.problems import BadInputError, Origin, quote
 from kbpassess.formats.queries import read_queries
-from kbpassess.formats.runs import RunFile, name_team, read_run
+from kbpassess.formats.runs import RunFile, read_run
+from kbpassess.formats.settling import name_runs, settle_year, warn_of_duplicates
 from kbpassess.formats.slot_tables import read_slots
 from kbpassess.formats.sources import Source
 from kbpassess.formats.text import decode, split_lines
 from kbpassess.formats.whole_files import read_sources
 from validation.layouts import DEFAULT_YEAR, LAYOUTS
-from validation.records import KeyRow, Pair, Query, Run, Verdict
-
-__all__ = ["Contents", "read_folder"]
-
-# The runs of these years look alike, so it may take a key to tell that the year is the later one.
-_LOOK_ALIKE = {2010: 2011, 2015: 2016}
+from validation.records import Pair, Query
 
 _EXPECTED = "Give TAC queries, source documents, runs, a key, gold links or a knowledge base."
 
@@ -178,7 +172,7 @@ class _Collector:
 
     def finish(self, name: str, year: int | None, queries: Mapping[str, Query], load: LoadDocuments) -> Contents:
         contents = self._contents
-        contents.year = _settle_year(year, self._runs, self._keys, self.report)
+        contents.year = settle_year(year, self._runs, self._keys, self.report)
         contents.queries = list(self._queries.values())
         if self._own_runs:
             contents.year = contents.year or DEFAULT_YEAR
@@ -188,9 +182,9 @@ class _Collector:
         contents.key_files = [key.file for key in self._keys]
         contents.key = [row for key in self._keys for _, row in key.rows]
         contents.key_origins = [Origin(key.file, number) for key in self._keys for number, _ in key.rows]
-        _name_runs(self._runs, contents)
+        name_runs(self._runs, contents)
         settle_cold_start(contents)
-        _warn_of_duplicates(contents)
+        warn_of_duplicates(contents)
         self._links.finish()
         self._keep_tasks_apart()
 
@@ -251,51 +245,3 @@ class _Collector:
         for line, known in read_known(split_lines(text), file, self.report):
             self._contents.known.append(known)
             self._contents.known_origins.append(Origin(file, line))
-
-
-def _settle_year(year: int | None, runs: list[RunFile], keys: list[KeyFile], report: Report) -> int | None:
-    """Take the evaluation's year, or else that of most files, and refuse the files of any other."""
-    files: list[RunFile | KeyFile] = [*keys, *runs]
-    if year is None and (votes := Counter(file.year for file in files if file.year)):
-        year = votes.most_common(1)[0][0]
-    if year in _LOOK_ALIKE and any(key.year == _LOOK_ALIKE[year] for key in keys):
-        year = _LOOK_ALIKE[year]
-    for file in files:
-        fits = file.year in (None, year) or (isinstance(file, RunFile) and (file.year, year) in _LOOK_ALIKE.items())
-        if not fits:
-            message = f"The file has the layout of {file.year}, but the evaluation has that of {year}."
-            report.error(file.file, None, message, "Keep each year's files in an evaluation of their own.")
-    return year
-
-
-def _name_runs(runs: list[RunFile], contents: Contents) -> None:
-    claims = Counter(run.run_id for run in runs)
-    for run in runs:
-        name = run.run_id if run.run_id and claims[run.run_id] == 1 else run.stem
-        if run.run_id and name != run.run_id:
-            message = f"Another file has the run id {quote(run.run_id)} too, so this run is named {quote(name)}."
-            contents.report.warn(run.file, None, message, "Give each run its own id, in column 3 or the run column.")
-        if max(len(name), *(len(line.candidate) for line in run.lines), 0) > limits.ID_LENGTH:
-            message = f"The run's name, or an id in column 3, has over {limits.ID_LENGTH} characters."
-            contents.report.error(run.file, None, message, "Shorten it.")
-        elif name in contents.run_files:
-            message = f"The run is named {quote(name)}, like the one in {contents.run_files[name]}."
-            contents.report.error(run.file, None, message, "Rename or remove one of the files.")
-        else:
-            contents.runs.append(Run(name, name_team(name), run.lines))
-            contents.run_files[name] = run.file
-            contents.run_line_numbers[name] = run.numbers
-
-
-def _warn_of_duplicates(contents: Contents) -> None:
-    """Point out key rows that stop the scorers before 2013: any repeat until 2011, and a conflicting one in 2012."""
-    year = contents.year
-    if year is None or year >= 2013:
-        return
-    first: dict[tuple[str, ...], tuple[KeyRow, Origin]] = {}
-    for row, origin in zip(contents.key, contents.key_origins, strict=True):
-        other, seen = first.setdefault(LAYOUTS[year].identify(row.response), (row, origin))
-        conflict = row.verdict is not other.verdict or (row.verdict is Verdict.CORRECT and row.eclass != other.eclass)
-        if other is not row and (conflict or year < 2012):
-            message = f"The response was already judged at {seen.file}:{seen.line}, which stops the official scorer."
-            contents.report.warn(*origin, message, "Keep one row. Until then the stronger judgment counts.")

@@ -93,14 +93,18 @@ def mentions_slot(text: str) -> bool:
     return _SLOT_NAME.search(text) is not None
 
 
+def warn_of_headings(headings: Iterable[Line], file: str, report: Report) -> None:
+    for number, heading in headings:
+        message = f"{quote(heading)} was taken for a heading and passed over."
+        report.warn(file, number, message, "Remove it before giving the file to an official scorer.")
+
+
 def drop_heading(lines: list[Line], tables: Iterable[Table], file: str, report: Report) -> list[Line]:
     """Pass over a title or column names. A line that names a slot is data, however damaged, and is never dropped."""
     layouts = list(tables)
     for index, (_, line) in enumerate(lines[: _HEADING_LINES + 1]):
         if mentions_slot(line) or any(table.fits(line) for table in layouts):
-            for number, heading in lines[:index]:
-                message = f"{quote(heading)} was taken for a heading and passed over."
-                report.warn(file, number, message, "Remove it before giving the file to an official scorer.")
+            warn_of_headings(lines[:index], file, report)
             return lines[index:]
     return lines
 

@@ -7,10 +7,11 @@ from django.db.models import F
 
 from kbpassess.clusters.models import LABEL, Cluster, Name, Placing
 from kbpassess.clusters.state import State
-from kbpassess.clusters.storing import add_clusters, add_tasks, summarise_name
+from kbpassess.clusters.storing import add_clusters, summarise_name
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.work.bulk import insert_rows, update_rows
 from kbpassess.work.decisions import select_standing
+from kbpassess.work.tasks import add_tasks
 
 
 class Place(NamedTuple):

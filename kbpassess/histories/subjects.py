@@ -3,7 +3,7 @@
 from collections.abc import Collection, Hashable, Iterable
 
 from kbpassess.clusters.models import Name, Pair
-from kbpassess.clusters.storing import add_pairs, add_tasks
+from kbpassess.clusters.storing import add_pairs
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.formats.exports.history import Subject
 from kbpassess.formats.exports.keys import parse_response
@@ -14,6 +14,7 @@ from kbpassess.links.models import Mention
 from kbpassess.pool.models import Kit, Response
 from kbpassess.pool.responses import store_responses
 from kbpassess.work.models import fingerprint
+from kbpassess.work.tasks import add_tasks
 from linking import records
 from validation.layouts import Layout
 

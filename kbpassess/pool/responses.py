@@ -1,15 +1,16 @@
 """Storing and selecting responses. They are keyed by content, so a judgment outlives the run that brought it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from kbpassess.evaluations.material import load_asked_pairs, load_queries, load_slots
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.hops import activate, link_parents
 from kbpassess.pool.models import Kit, Response, Run, RunLine
-from kbpassess.work.bulk import analyse_tables, batch, bind_list, insert_rows, take_turns, update_rows
+from kbpassess.work.bulk import analyse_tables, insert_rows, take_turns, update_rows
 from kbpassess.work.models import Task, fingerprint
+from kbpassess.work.tasks import add_bare_tasks, add_tasks
 from linking.names import fold
 from validation import records
 from validation.hops import count_hops, find_root, map_to_roots, name_child
@@ -52,9 +53,9 @@ def store_responses(
         with evaluation.lock():
             stored = _store_kits(evaluation, list(names.values()))
             kits |= {pair: stored[name] for pair, name in names.items()}
-            groups = {key: kits[response.pair] for key, response in by_key.items()}
-            found, new = _store_tasks(evaluation, Response.KIND, groups)
-            rows = ((found[k], groups[k], fold(r.filler), *_link(layout, r), *r[2:]) for k in new for r in [by_key[k]])
+            groups = {key: (kits[response.pair],) for key, response in by_key.items()}
+            found, new = add_bare_tasks(evaluation, Response.KIND, ["group"], groups)
+            rows = ((found[k], *groups[k], fold(r.filler), *_link(layout, r), *r[2:]) for k in new for r in [by_key[k]])
             insert_rows(Response, ["task_ptr", "kit", "folded", "hop_query", "leads_to", *Response.CITATION], rows)
         ids += [found[key] for key in keys]
     return ids
@@ -99,21 +100,5 @@ def _link(layout: Layout, response: records.Response) -> tuple[str, str]:
 
 def _store_kits(evaluation: Evaluation, names: Sequence[KitName]) -> dict[KitName, int]:
     by_key = {fingerprint(query, slot, *["hop"] * hop): (query, slot, hop) for query, slot, hop in names}
-    ids, new = _store_tasks(evaluation, Kit.KIND, dict.fromkeys(by_key))
-    insert_rows(Kit, ["task_ptr", "query", "slot", "hop"], ((ids[key], *by_key[key]) for key in new))
+    ids = add_tasks(evaluation, Kit, ["query", "slot", "hop"], by_key)
     return {name: ids[key] for key, name in by_key.items()}
-
-
-def _store_tasks(
-    evaluation: Evaluation, kind: str, groups: Mapping[str, int | None]
-) -> tuple[dict[str, int], list[str]]:
-    """Return the id of each key's task, and the keys that had none before."""
-
-    tasks = evaluation.tasks.filter(kind=kind).values_list("key", "pk")
-    ids = {key: pk for some in batch(groups) for key, pk in tasks.filter(key__in=bind_list(some))}
-    new = [key for key in groups if key not in ids]
-    last = Task.objects.aggregate(last=Max("pk", default=0))["last"]
-    insert_rows(Task, ["evaluation", "kind", "key", "group"], ((evaluation.pk, kind, key, groups[key]) for key in new))
-    # Ids only grow, so these are the new rows. Other evaluations' are set aside here, to keep the query on the ids.
-    added = Task.objects.filter(pk__gt=last).values_list("evaluation", "key", "pk")
-    return ids | {key: pk for owner, key, pk in added if owner == evaluation.pk}, new

@@ -4,7 +4,7 @@ import json
 
 from kbpassess.assessment.classes import ClassChoice, mark_known, move
 from kbpassess.assessment.verdicts import judge
-from kbpassess.errors import Conflict, Refusal
+from kbpassess.errors import Conflict, UnknownItem
 from kbpassess.evaluations.models import Membership
 from kbpassess.pool.models import Response
 from kbpassess.quality.cases import RULINGS, UPHELD, Case, Reason, find_case, select_items
@@ -72,7 +72,7 @@ def find_last_ruling(member: Membership) -> Action | None:
 def _open_case(action: Action, item: int, signature: str) -> tuple[Task, Case]:
     task = select_items(action.evaluation).filter(pk=item).first()
     if task is None:
-        raise Refusal(f"This evaluation has no item {item}.")
+        raise UnknownItem(item)
     case = find_case(action.evaluation, task)
     if signature not in ("", sign_case(task, case)):
         raise Conflict("This item changed since you saw it. Look again, then decide.")

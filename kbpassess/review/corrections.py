@@ -5,7 +5,7 @@ from copy import copy
 from django.db.models import Q, QuerySet
 
 from kbpassess.bases.opening import open_base
-from kbpassess.errors import Conflict, Refusal
+from kbpassess.errors import Conflict, Refusal, UnknownItem
 from kbpassess.links.mentions import select_mentions
 from kbpassess.links.models import Mention
 from kbpassess.review.entries import choose_type, find_proposal, list_types
@@ -56,7 +56,7 @@ def select_alike(mention: Mention, user_id: int | None) -> QuerySet[Mention]:
 def _find_mention(action: Action, item: int) -> Mention:
     mention = Mention.objects.filter(evaluation=action.evaluation, pk=item).select_related("suggestion").first()
     if mention is None:
-        raise Refusal(f"This evaluation has no item {item}.")
+        raise UnknownItem(item)
     mention.evaluation = action.evaluation
     return mention
 

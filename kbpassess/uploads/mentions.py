@@ -7,29 +7,24 @@ from kbpassess.jobs.runner import Progress
 from kbpassess.links.mentions import select_mentions
 from kbpassess.links.models import UNLINKED, Mention
 from kbpassess.wording import count
-from kbpassess.work.bulk import batch, insert_rows, take_turns, update_rows
+from kbpassess.work.bulk import insert_rows, take_turns, update_rows
 from kbpassess.work.models import Task, fingerprint
+from kbpassess.work.tasks import add_bare_tasks
 from linking import records
 from linking.names import fold
 
 
 def stage(evaluation: Evaluation, mentions: Sequence[records.Mention], progress: Progress) -> dict[str, int]:
     """Write the new mentions out of sight; return the task of each query id."""
-    tasks = evaluation.tasks.filter(kind=Mention.KIND)
-    ids = dict(tasks.values_list("key", "pk"))
     by_key = {_make_key(mention): mention for mention in mentions}
-    new = [key for key in by_key if key not in ids]
-    done = 0
-    for keys in take_turns(new):
-        progress(done / len(new), "Storing mentions")
+    ids: dict[str, int] = {}
+    for keys in take_turns(by_key):
+        progress(len(ids) / len(by_key), "Storing mentions")
         with evaluation.lock():
-            rows = ((evaluation.pk, Mention.KIND, key, UNLINKED) for key in keys)
-            insert_rows(Task, ["evaluation", "kind", "key", "position"], rows)
-            for some in batch(keys):
-                ids.update(tasks.filter(key__in=some).values_list("key", "pk"))
-            details = ((ids[key], fold(by_key[key].name), *by_key[key]) for key in keys)
+            found, new = add_bare_tasks(evaluation, Mention.KIND, ["position"], dict.fromkeys(keys, (UNLINKED,)))
+            details = ((found[key], fold(by_key[key].name), *by_key[key]) for key in new)
             insert_rows(Mention, ["task_ptr", "folded", *Mention.RECORD], details)
-        done += len(keys)
+        ids |= found
     return {mention.id: ids[key] for key, mention in by_key.items()}
 
 

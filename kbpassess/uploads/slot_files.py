@@ -6,6 +6,7 @@ from kbpassess.evaluations import material
 from kbpassess.evaluations.creation import claim_task
 from kbpassess.evaluations.models import Evaluation, TaskType
 from kbpassess.formats.checks import check_contents
+from kbpassess.formats.cited import collect_cited
 from kbpassess.formats.contents import Contents
 from kbpassess.jobs.runner import Progress, scale_progress
 from kbpassess.pool.models import Kit, Response, Run, RunLine
@@ -15,7 +16,6 @@ from kbpassess.uploads import documents, key, runs, task_setting
 from kbpassess.uploads.models import Upload
 from kbpassess.work.bulk import TURN_ROWS, analyse_tables
 from kbpassess.work.models import Task
-from validation.evidence import list_cited_documents
 from validation.layouts import LAYOUTS
 
 
@@ -57,8 +57,7 @@ def _check(evaluation: Evaluation, contents: Contents) -> None:
     stored = {}
     if material.select_documents(evaluation).exists():
         responses = {line.response for run in contents.runs for line in run.lines} | {r.response for r in contents.key}
-        cited = {docid for response in responses for docid in list_cited_documents(response)}
-        stored = material.load_documents(evaluation, cited | {query.docid for query in contents.queries})
+        stored = material.load_documents(evaluation, collect_cited(responses, contents.queries))
     check_contents(
         contents,
         queries=material.load_queries(evaluation) | {query.id: query for query in contents.queries},

@@ -1,4 +1,5 @@
 from hashlib import blake2b
+from typing import ClassVar
 
 from django.db import models
 
@@ -12,6 +13,8 @@ def fingerprint(*parts: str) -> str:
 
 class Task(models.Model):
     """Something that people decide about. Each kind of task extends this table with its own."""
+
+    KIND: ClassVar[str]
 
     evaluation = models.ForeignKey(Evaluation, models.CASCADE, related_name="tasks", db_index=False)
     kind = models.CharField(max_length=10)

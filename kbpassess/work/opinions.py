@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db.models.fields.json import KT
 
-from kbpassess.errors import Refusal
+from kbpassess.errors import Refusal, UnknownItem
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.work.bulk import batch
 from kbpassess.work.decisions import Change, decide, select_standing
@@ -92,5 +92,5 @@ def send_back(action: Action, *, items: Collection[int], note: str, of: int | No
     for some in batch(sorted(set(items))):
         found = action.evaluation.tasks.filter(pk__in=some, parts=None).values_list("pk", flat=True)
         if unknown := set(some) - set(found):
-            raise Refusal(f"This evaluation has no item {min(unknown)}.")
+            raise UnknownItem(min(unknown))
         decide(action, [Change(item, SENT_BACK, {"note": note, "of": of}) for item in some])

@@ -17,7 +17,7 @@ from linking.clustering.linkage import Constraint, Settled, close_constraints, j
 from linking.clustering.questions import Question, choose_questions
 from linking.clustering.views import Views
 
-__all__ = ["Advice", "Constraint", "Question", "advise", "find_telling_words", "learn"]
+_TELLING_WORDS = 5
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,18 @@ def advise(block: Block, constraints: Sequence[Constraint] = (), weights: Weight
 
 def advise_by(affinity: Floats, constraints: Sequence[Constraint]) -> Advice:
     settled = close_constraints(len(affinity), constraints)
-    labels = join(affinity, settled)
-    doubt = _measure_doubt(to_chance(affinity), settled, labels)
+    labels, doubt = _join_with_doubt(affinity, settled)
     return Advice(labels, doubt, choose_questions(affinity, settled, labels, doubt))
+
+
+def cluster_with_doubt(block: Block, weights: Weights) -> tuple[Ints, Floats]:
+    """Return the labels and doubt that `advise` would, for when there is nobody to ask."""
+    return _join_with_doubt(measure_affinity(block, weights), close_constraints(len(block.mentions), ()))
+
+
+def _join_with_doubt(affinity: Floats, settled: Settled) -> tuple[Ints, Floats]:
+    labels = join(affinity, settled)
+    return labels, _measure_doubt(to_chance(affinity), settled, labels)
 
 
 def _measure_doubt(chance: Floats, settled: Settled, labels: Ints) -> Floats:
@@ -67,7 +76,7 @@ def _score(constraints: Sequence[Constraint], labels: Ints) -> float:
     return float(np.mean([(labels[first] == labels[second]) == is_same for first, second, is_same in constraints]))
 
 
-def find_telling_words(block: Block, labels: Ints, count: int = 5) -> dict[int, list[str]]:
+def find_telling_words(block: Block, labels: Ints) -> dict[int, list[str]]:
     """Return for each cluster the words that set it apart from the others."""
     views, words = Views(block), {}
     space = views.window
@@ -77,7 +86,9 @@ def find_telling_words(block: Block, labels: Ints, count: int = 5) -> dict[int, 
         inside = space.vectors[members].sum(axis=0)
         lead = inside / len(members) - 2 * (total - inside) / max(len(labels) - len(members), 1)
         lead *= np.sqrt(present[members].sum(axis=0))
-        terms = [space.terms[at] for at in np.argsort(-lead, kind="stable")[: 2 * count].tolist() if lead[at] > 0]
+        terms = [
+            space.terms[at] for at in np.argsort(-lead, kind="stable")[: 2 * _TELLING_WORDS].tolist() if lead[at] > 0
+        ]
         text = " ".join(views.excerpts[at].window for at in members[:50].tolist())
-        words[label] = [word for term in terms if len(word := spell(term, text)) > 2][:count]
+        words[label] = [word for term in terms if len(word := spell(term, text)) > 2][:_TELLING_WORDS]
     return words

@@ -5,11 +5,11 @@ from pkgutil import resolve_name
 
 import numpy as np
 
-from linking.clustering import guided
 from linking.clustering.blocks import group_by_name
 from linking.clustering.catalogue import DEFAULT, METHODS, load_shipped_weights
 from linking.clustering.contract import Block, Example, Method, Weights
 from linking.clustering.corpus import Corpus
+from linking.clustering.guided import cluster_with_doubt
 from linking.records import NIL, UNKNOWN_TYPE, Link, Mention
 from linking.reformulation import reformulate
 
@@ -47,8 +47,8 @@ def cluster_as_links(
         return {mention: Link(cluster, UNKNOWN_TYPE, 1.0) for mention, cluster in clusters.items()}
     found, sureness = {}, {}
     for number, block in enumerate(_work_through(mentions, documents, progress)):
-        advice = guided.advise(block, weights=weights)
-        for mention, label, doubt in zip(block.mentions, advice.labels.tolist(), advice.doubt.tolist(), strict=True):
+        labels, doubts = cluster_with_doubt(block, weights or load_shipped_weights(method))
+        for mention, label, doubt in zip(block.mentions, labels.tolist(), doubts.tolist(), strict=True):
             found[mention.id], sureness[mention.id] = (number, label), 1 - doubt
     return {key: Link(cluster, UNKNOWN_TYPE, sureness[key]) for key, cluster in _name_clusters(mentions, found).items()}
 

@@ -12,7 +12,7 @@ from kbpassess.pool.models import Response
 from kbpassess.quality.cases import Reason, list_cases
 from kbpassess.reports.collection import load_collection
 from kbpassess.reports.summary import summarise_key, tally_pool
-from kbpassess.work.leases import select_waiting
+from kbpassess.work.dealing import select_waiting
 from tests.cast import finish_jobs
 from tests.cold_start import DOCUMENTS, ColdStart
 from validation.cold_table import tabulate

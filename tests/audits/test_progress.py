@@ -5,7 +5,7 @@ from kbpassess.audits.models import Audit
 from kbpassess.audits.queue import note_refit
 from kbpassess.pool.models import Response
 from kbpassess.pool.runs import revise_run
-from kbpassess.work.leases import select_waiting
+from kbpassess.work.dealing import select_waiting
 from tests import quill
 from tests.cast import finish_jobs
 from tests.leaderboard.reading import read_runs

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from kbpassess.clusters import running
-from linking.clustering.guided import Advice, Question
+from linking.clustering.guided import Advice
+from linking.clustering.questions import Question
 from tests.clusters.vesks import FILES
 from tests.links import marsh
 

@@ -7,7 +7,7 @@ from kbpassess.clusters.models import Pair
 from kbpassess.clusters.storing import add_pairs
 from kbpassess.jobs.queue import request_job
 from kbpassess.links.summary import count_clashes
-from kbpassess.work.leases import lease_next
+from kbpassess.work.dealing import lease_next
 from tests.clusters.vesks import START, confirm, find_board, merge, move, read_groups, read_ids
 from tests.links.marsh import find, finish
 

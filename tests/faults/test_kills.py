@@ -5,7 +5,7 @@ from http.client import IncompleteRead
 
 import pytest
 
-from kbpassess.work.leases import WINDOW
+from kbpassess.work.dealing import WINDOW
 from tests.faults.rig import LINKS
 from tests.installation import wait_for
 

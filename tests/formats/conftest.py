@@ -4,7 +4,8 @@ from typing import Any
 
 import pytest
 
-from kbpassess.formats.folder import Contents, read_folder
+from kbpassess.formats.contents import Contents
+from kbpassess.formats.folder import read_folder
 
 
 @pytest.fixture(scope="session")

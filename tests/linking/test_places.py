@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linking.places import find_countries, find_places, identify_country, list_states, name_country
+from linking.places import find_countries, find_places, identify_country, name_country
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_places_lie_in_their_countries(name, codes):
 
 
 def test_the_largest_city_of_a_name_comes_first():
-    assert list_states("Portland")[:2] == ["Oregon", "Maine"]
+    assert [place.state for place in find_places("Portland")[:2]] == ["Oregon", "Maine"]
 
 
 def test_a_countrys_usual_name_comes_first():

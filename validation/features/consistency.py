@@ -6,9 +6,9 @@ import numpy as np
 
 from linking.arrays import Floats
 from linking.names import is_normalised_date
+from linking.places import find_countries
 from validation.features.context import find_topic
 from validation.features.votes import find_group_maximum
-from validation.gazetteers import find_countries
 from validation.pool import Pool, combine_groups, number_groups
 
 _PLACES = ("city", "state", "country", "origin")

@@ -7,8 +7,8 @@ import numpy as np
 
 from linking.arrays import Bools, Floats, Ints
 from linking.names import is_normalised_date, list_words, make_acronym
+from linking.places import identify_country
 from validation.features.columns import indicate
-from validation.gazetteers import identify_country
 from validation.pool import Pool
 
 _COMMON = 100

@@ -4,9 +4,7 @@ import numpy as np
 
 from linking.arrays import Floats, Ints
 from validation.pool import Judgments, Pool
-
-NEAR_EQUAL = 1.15
-"""Priorities within this ratio are served by entity, since changing subject costs a person time."""
+from validation.strategies.contract import TOLERANCE
 
 _SECOND_CITATION, _SECOND_IN_KIT = 0.02, 0.3
 
@@ -41,7 +39,7 @@ def order_queue(pool: Pool, judgments: Judgments, priority: Floats) -> Ints:
     A band opens with the entity that the last one closed on, and the first with the entity last judged.
     """
     waiting = np.flatnonzero(~judgments.judged)
-    band = np.floor(np.log(priority.max(initial=0) / priority[waiting]) / np.log(NEAR_EQUAL))
+    band = np.floor(np.log(priority.max(initial=0) / priority[waiting]) / np.log(1 + TOLERANCE))
     order = np.lexsort((-priority[waiting], pool.query[waiting], band))
     bands = np.split(waiting[order], np.flatnonzero(np.diff(band[order])) + 1)
     last = judgments.sequence[-1:]

@@ -14,6 +14,9 @@ Weights = Mapping[str, Any]
 Example = tuple[Pool, Judgments]
 """An earlier pool to train on, judged in whole or in part."""
 
+TOLERANCE = 0.15
+"""The share of priority that may be given up to stay with an entity, since changing subject costs a person time."""
+
 
 @dataclass(frozen=True)
 class Setup:

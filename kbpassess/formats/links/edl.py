@@ -15,7 +15,7 @@ from kbpassess.formats.links.rows import (
     write_links,
 )
 from kbpassess.formats.problems import BadInputError, Report, quote
-from kbpassess.formats.tables import SAMPLE_LINES, explain_separators, parse_lines
+from kbpassess.formats.tables import SAMPLE_LINES, explain_separators, parse_lines, warn_of_headings
 from kbpassess.formats.text import Line
 from linking.records import MENTION_TYPES, TYPES, UNKNOWN_TYPE, Link, Mention
 from linking.spans import Span, find_span, parse_span
@@ -90,9 +90,7 @@ def _drop_heading(lines: list[Line], file: str, report: Report) -> list[Line]:
     """A line that holds a span is data, however damaged, and is never dropped."""
     lines = drop_comments(lines)
     first = next((index for index, (_, line) in enumerate(lines) if re.search(r": ?\d+ ?[-–]|\tN[AO]M\b", line)), 0)
-    for number, heading in lines[:first]:
-        message = f"{quote(heading)} was taken for a heading and passed over."
-        report.warn(file, number, message, "Remove it before giving the file to an official scorer.")
+    warn_of_headings(lines[:first], file, report)
     return lines[first:]
 
 

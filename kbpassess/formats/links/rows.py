@@ -9,7 +9,7 @@ from functools import partial
 
 from kbpassess.formats import limits
 from kbpassess.formats.problems import BadInputError, Report, quote
-from kbpassess.formats.tables import SAMPLE_LINES, explain_separators, parse_lines
+from kbpassess.formats.tables import SAMPLE_LINES, explain_separators, parse_lines, warn_of_headings
 from kbpassess.formats.text import Line
 from linking.records import UNKNOWN_TYPE, Link, Mention
 
@@ -128,9 +128,7 @@ def _drop_heading(lines: list[Line], file: str, report: Report) -> list[Line]:
         titles = next((index for index, (_, line) in enumerate(start[: first + 1]) if "\t" in line.strip()), 0)
     else:
         titles = header
-    for number, title in lines[:titles]:
-        message = f"{quote(title)} was taken for a heading and passed over."
-        report.warn(file, number, message, "Remove it before giving the file to an official scorer.")
+    warn_of_headings(lines[:titles], file, report)
     if header is not None:
         _check_order(lines[header])
     return lines[titles + (header is not None) :]

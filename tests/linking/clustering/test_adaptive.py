@@ -8,8 +8,9 @@ import pytest
 from linking.clustering.blocks import group_by_name, may_be_one
 from linking.clustering.contract import Block
 from linking.clustering.corpus import Corpus
-from linking.clustering.guided import Constraint, advise, advise_by, find_telling_words, learn
+from linking.clustering.guided import advise, advise_by, find_telling_words, learn
 from linking.clustering.lexicon import load_lexicon
+from linking.clustering.linkage import Constraint
 from linking.records import Mention
 
 POET = [

@@ -10,13 +10,13 @@ from sklearn.metrics import roc_auc_score
 
 from kbpassess.formats.collection import read_collection
 from tests.installation import SAMPLE
-from validation.live.order import NEAR_EQUAL, value_for_scores
+from validation.live.order import value_for_scores
 from validation.live.strategy import Live
 from validation.pool import Judgments
 from validation.replay import replay
 from validation.strategies.building import load_shipped_weights, train_weights
 from validation.strategies.catalogue import Aim
-from validation.strategies.contract import Setup
+from validation.strategies.contract import TOLERANCE, Setup
 
 
 @pytest.fixture(scope="module")
@@ -83,7 +83,7 @@ def test_other_citations_of_a_right_answer_go_to_the_back_and_say_why(sample, sh
 def test_near_equal_responses_come_entity_by_entity(sample, shipped):
     ranking = Live(sample.pool, shipped).rank(judge(sample, []))
     order, by_priority = np.array(list(ranking.order)), np.argsort(-ranking.priority)
-    assert (ranking.priority[by_priority] / ranking.priority[order]).max() <= NEAR_EQUAL
+    assert (ranking.priority[by_priority] / ranking.priority[order]).max() <= 1 + TOLERANCE
     changes = [np.count_nonzero(np.diff(sample.pool.query[served[:100]])) for served in (order, by_priority)]
     assert changes[0] < 0.8 * changes[1]
 
