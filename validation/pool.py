@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
-from itertools import count
+from itertools import compress, count
 from operator import attrgetter
 from typing import TypeVar
 
@@ -147,3 +147,11 @@ class Judgments:
         self.known[index] = verdict is Verdict.REDUNDANT
         self.inexact[index] = verdict is Verdict.INEXACT
         self.eclass[index] = eclass if verdict in RIGHT else 0
+
+    def without(self, dropped: Bools) -> "Judgments":
+        """Return a copy in which the marked responses are unjudged."""
+        rest, kept = Judgments(len(dropped)), ~dropped
+        rest.judged, rest.right, rest.eclass = self.judged & kept, self.right & kept, self.eclass * kept
+        rest.known, rest.inexact = self.known & kept, self.inexact & kept
+        rest.sequence = list(compress(self.sequence, kept[self.sequence].tolist()))
+        return rest

@@ -1,6 +1,6 @@
 """Asks a strategy about an evaluation. Building one reads every cited document, so each process keeps its own."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -54,8 +54,11 @@ def consult(evaluation: Evaluation, strategy_name: str = "live") -> Consultation
     if not len(pool):
         return None
     built = _build(shelf, pool, find_policy(evaluation), strategy_name)
-    judgments = load_judgments(evaluation, ids)
-    return Consultation(pool, ids, judgments, built.strategy.rank(judgments), built.has_seen_pool)
+    judgments, disputed = load_judgments(evaluation, ids)
+    ranking = built.strategy.rank(judgments.without(disputed))
+    # Nothing is learnt from a dispute, but it waits for an admin and has no place in the queue.
+    order = (index for index in ranking.order if not disputed[index])
+    return Consultation(pool, ids, judgments, replace(ranking, order=order), built.has_seen_pool)
 
 
 @lru_cache(maxsize=KEPT_EVALUATIONS)

@@ -10,7 +10,7 @@ from django.db.models.functions import Cast
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.models import Response
 from kbpassess.work.models import Authority
-from kbpassess.work.outcomes import VERDICT
+from kbpassess.work.outcomes import DISPUTED, VERDICT
 from linking.arrays import Floats
 from validation.pool import Judgments, Pool
 from validation.records import RIGHT
@@ -40,6 +40,7 @@ class RunQuality(TypedDict):
 def measure_calibration(evaluation: Evaluation) -> list[Band]:
     """Compare people's verdicts with the confidence stored before each arrived. An imported key tests nothing."""
     judged = evaluation.tasks.filter(kind=Response.KIND, active=True, verdict__gt="", proposal__forecast__isnull=False)
+    judged = judged.exclude(outcome__has_key=DISPUTED)
     judged = judged.alias(authority=Cast(KT(f"outcome__{VERDICT}__authority"), IntegerField()))
     rows = list(judged.filter(authority__gt=Authority.IMPORT).values_list("proposal__forecast", "verdict"))
     forecast = np.array([forecast for forecast, _ in rows])

@@ -12,9 +12,10 @@ from kbpassess.evaluations.material import load_documents, load_queries, load_sl
 from kbpassess.evaluations.models import Evaluation
 from kbpassess.pool.models import CLASS, Kit, Response, RunLine, find_key_verdict, name_known
 from kbpassess.pool.runs import select_runs
+from kbpassess.reports.key import list_known_in_dispute
 from kbpassess.work.models import Decision
-from kbpassess.work.outcomes import VERDICT
-from linking.arrays import Floats, Ints
+from kbpassess.work.outcomes import DISPUTED, VERDICT
+from linking.arrays import Bools, Floats, Ints
 from validation import records
 from validation.evidence import list_cited_documents
 from validation.hops import derive_queries
@@ -46,17 +47,27 @@ def load_pool(evaluation: Evaluation) -> tuple[Pool, Ints]:
     return pool, ids
 
 
-def load_judgments(evaluation: Evaluation, ids: Ints) -> Judgments:
-    """Return the verdicts on the responses with these ids, as they would enter the key."""
+def load_judgments(evaluation: Evaluation, ids: Ints) -> tuple[Judgments, Bools]:
+    """Return the verdicts on the responses with these ids, as the key scores them, and which are in dispute.
+
+    The key leaves a disputed response out, so it earns what a wrong one does. It still counts as judged, because no
+    assessor will be dealt it again, and an audit would wait for it in vain.
+    """
     first = Decision.objects.filter(task=OuterRef("pk"), aspect=VERDICT).order_by("pk").values("pk")[:1]
     judged = evaluation.tasks.filter(kind=Response.KIND, active=True, verdict__gt="").order_by(Subquery(first))
     # The database picks the class out, because parsing every outcome here would take most of the time.
-    rows = list(judged.values_list("pk", "group", "verdict", Cast(KT(f"outcome__{CLASS}"), IntegerField())))
+    picked = Cast(KT(f"outcome__{CLASS}"), IntegerField()), KT(f"outcome__{DISPUTED}")
+    rows = list(judged.values_list("pk", "group", "verdict", *picked))
+    unsettled = list_known_in_dispute(evaluation) if any(row[-1] for row in rows) else set()
     kits = dict(evaluation.tasks.filter(kind=Kit.KIND).exclude(outcome={}).values_list("pk", "outcome"))
     found = np.array([pk for pk, *_ in rows], dtype=np.int64)
     places, is_pooled = np.searchsorted(ids, found).tolist(), np.isin(found, ids).tolist()
-    judgments = Judgments(len(ids))
-    for index, (_, kit, label, number) in compress(zip(places, rows, strict=True), is_pooled):
-        known = kits.get(kit, {}).get(name_known(number or 0))
-        judgments.record(index, find_key_verdict(label, known), number or 0)
-    return judgments
+    judgments, disputed = Judgments(len(ids)), np.zeros(len(ids), dtype=bool)
+    for index, (_, kit, label, number, is_disputed) in compress(zip(places, rows, strict=True), is_pooled):
+        if is_disputed:
+            disputed[index] = True
+            judgments.record(index, records.Verdict.WRONG)
+        else:
+            known = (kit, number) not in unsettled and kits.get(kit, {}).get(name_known(number or 0))
+            judgments.record(index, find_key_verdict(label, known), number or 0)
+    return judgments, disputed

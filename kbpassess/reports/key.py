@@ -30,7 +30,7 @@ def stream_judged(evaluation: Evaluation) -> Iterator[KeyRow]:
     # Just after a key is imported, PostgreSQL's statistics say that no verdict is set, and its plan for no rows takes
     # over a minute. It has none on lengths, so it expects many.
     judged = Response.objects.filter(GreaterThan(Length("verdict"), 0), evaluation=evaluation).order_by("kit", "pk")
-    unsettled = _list_known_in_dispute(evaluation)
+    unsettled = list_known_in_dispute(evaluation)
     classed = evaluation.layout.classed
     # A key has only a few hundred different outcomes, so they are fetched as text and each is parsed once.
     parse = lru_cache(maxsize=4096)(json.loads)
@@ -53,7 +53,7 @@ def _find_outcome(relation: str, needed: Q) -> Case:
     return Case(When(needed, then=Subquery(outcome)), output_field=TextField())
 
 
-def _list_known_in_dispute(evaluation: Evaluation) -> set[tuple[int, int]]:
+def list_known_in_dispute(evaluation: Evaluation) -> set[tuple[int, int]]:
     """Return the classes, by kit, that only a disputed verdict calls already known. It must not speak for the rest."""
     disputed = Response.objects.filter(evaluation=evaluation, verdict=Verdict.REDUNDANT, outcome__has_key=DISPUTED)
     by_kit = groupby(disputed.select_related("kit__evaluation").order_by("kit"), attrgetter("kit"))

@@ -53,7 +53,7 @@ def test_loaded_judgments_agree_with_the_exported_key(empty, admin):
         return dict(zip(pool.responses, zip(j.judged, j.right, j.known, j.inexact, j.eclass, strict=True), strict=True))
 
     assert collection.judgments.known.any()
-    assert describe(pool, load_judgments(empty, ids)) == describe(collection.pool, collection.judgments)
+    assert describe(pool, load_judgments(empty, ids)[0]) == describe(collection.pool, collection.judgments)
 
 
 def test_judgments_keep_their_first_order_and_a_class_is_known_as_a_whole(evaluation, assessor, ids, kit):
@@ -67,6 +67,21 @@ def test_judgments_keep_their_first_order_and_a_class_is_known_as_a_whole(evalua
     assert found.ids[sequence].tolist() == items
     assert found.judgments.known[sequence].tolist() == [False, True, False, True]
     assert found.judgments.eclass[sequence].tolist() == [0, 2, 1, 2]
+
+
+def test_a_dispute_teaches_nothing_earns_nothing_and_is_not_queued(evaluation, assessor, colleague, ids):
+    assessor.judge(ids["IVO VESK"])
+    before = consult(evaluation).ranking.confidence
+    assessor.judge(ids["Ivo Vesk"], "redundant")
+    assert consult(evaluation).judgments.known.sum() == 2
+    colleague.judge(ids["Ivo Vesk"], "wrong")
+    consulting._find_shelf.cache_clear()  # A fit starts from the last one, and stops a little short.
+    found = consult(evaluation)
+    assert found.ranking.confidence == pytest.approx(before)
+    assert (found.ids[found.judgments.right].tolist(), found.judgments.known.any()) == ([ids["IVO VESK"]], False)
+    assert sorted(found.ids[list(found.ranking.order)]) == sorted(list_queue(evaluation))
+    finish_jobs(evaluation)
+    assert sum(band["judged"] for band in evaluation.rankings.latest("version").calibration) == 1
 
 
 def test_the_strategy_is_built_again_only_when_the_pool_or_the_policy_changes(evaluation, admin, ids, monkeypatch):
