@@ -41,7 +41,7 @@ def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
 
     The latest decision on an aspect holds, with one exception. A verdict is not another assessor's to change:
     the latest by an admin holds; else that of the assessor who judged first; else the latest imported one.
-    Where assessors differ and no admin has spoken, the outcome is marked disputed.
+    Where assessors differ, in the label or in a link's type, and no admin has spoken, the outcome is marked disputed.
     A null verdict withdraws those that the same person gave before it, and sending back sets earlier ones aside.
     """
     outcome = {vote.aspect: vote.value for vote in votes}
@@ -56,7 +56,9 @@ def resolve(votes: Sequence[Vote]) -> dict[str, Any]:
         if authority == Authority.ASSESSOR:
             latest_of_each = list({vote.user: vote for vote in peers}.values())
             standing = latest_of_each[0]
-            outcome[DISPUTED] = any(vote.value["label"] != standing.value["label"] for vote in latest_of_each) or None
+            outcome[DISPUTED] = (
+                len({(vote.value["label"], vote.value.get("type")) for vote in latest_of_each}) > 1 or None
+            )
         outcome[VERDICT] = standing.value | {"by": standing.user, "authority": authority}
     return {aspect: value for aspect, value in outcome.items() if value is not None}
 

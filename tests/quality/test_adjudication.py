@@ -159,6 +159,16 @@ def test_a_disputed_link_keeps_its_row_and_is_marked(empty, admin, assessor, col
     assert "first\tperson" in admin.download("sources.tsv")
 
 
+def test_links_that_differ_only_in_type_are_disputed(empty, admin, assessor, colleague, mentions):  # noqa: F811
+    for name, types in {"first": ("PER", "ORG"), "full": ("PER", "PER")}.items():
+        for person, type_ in zip((assessor, colleague), types, strict=True):
+            person.act("link", item=mentions[name], link="NIL", entity_type=type_)
+    assert [item for item, reasons in read_cases(empty).items() if "disagreement" in reasons] == [mentions["first"]]
+    settle(admin, mentions["first"], "rule", verdict="NIL", type="ORG")
+    outcome = Task.objects.get(pk=mentions["first"]).outcome
+    assert (outcome["verdict"]["type"], "disputed" in outcome) == ("ORG", False)
+
+
 def test_a_link_against_a_sure_forecast_is_doubted(empty, assessor, mentions):  # noqa: F811
     for name, link, chance in [("first", "E2", 0.99), ("full", "E1", 0.99), ("town", "E3", 0.6)]:
         LinkProposal.objects.filter(pk=mentions[name]).update(forecast=["E1", "PER", chance, "Quill", []])
