@@ -25,6 +25,8 @@ class NewEvaluation(serializers.ModelSerializer):
     class Meta:
         model = models.Evaluation
         fields = ["name", "title"]
+        # `create_evaluation` checks the name, and knows when it is a deleted evaluation that holds it.
+        extra_kwargs: dict[str, dict[str, Any]] = {"name": {"validators": []}}
 
 
 class Evaluation(serializers.ModelSerializer):

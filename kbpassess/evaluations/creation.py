@@ -36,6 +36,8 @@ def create_evaluation(*, name: str, title: str = "", admin: User | None = None) 
     try:
         evaluation.full_clean(exclude=["year"])
     except ValidationError as error:
+        if name.isascii():  # No other name can be taken.
+            find_named(name)
         raise Refusal(f"{name!r} cannot name an evaluation. {' '.join(error.messages)}") from error
     evaluation.save()
     evaluation.guidelines.create(version=1, text=_DEFAULT_GUIDELINES.read_text(encoding="utf-8"))

@@ -57,6 +57,8 @@ def test_it_is_gone_for_everybody_until_an_admin_brings_it_back(evaluation, ids,
     with pytest.raises(Refusal, match=r"quill was deleted on .* can undo that"):
         find_evaluation("quill")
     assert "quill was deleted on" in other_admin.client.post(reverse("add-evaluation"), {"name": "quill"}).text
+    refusal = other_admin.client.post(reverse("api-evaluations"), {"name": "quill"}, "application/json")
+    assert (refusal.status_code, "quill was deleted on" in refusal.json()["detail"]) == (400, True)
 
     assert [undo(assessor), undo(other_admin), undo(admin)] == [404, 404, 302]
     assert assessor.call("api-next").status_code == 200
