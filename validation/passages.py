@@ -7,6 +7,7 @@ recovered from the filler's words, and the pool's own alternate names stand in f
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from functools import lru_cache
 from typing import NamedTuple
 
 from linking.names import Range, find_mentions, find_phrase, is_normalised_date
@@ -76,6 +77,27 @@ def read_passages(pool: Pool) -> list[Passage | None]:
             response = pool.responses[index]
             passages[index] = reader.read(response, pool.queries.get(response.query) or Query(response.query, "", ""))
     return passages
+
+
+def mark_keywords(words: tuple[str, ...], keywords: frozenset[str]) -> list[bool]:
+    """Tell which words belong to a keyword. One may be several tokens, as in Chinese, where each character is one."""
+    marks = [word in keywords for word in words]
+    if longer := _cut_keywords(keywords):
+        for at, word in enumerate(words):
+            for tokens in longer.get(word, ()):
+                if words[at : at + len(tokens)] == tokens:
+                    marks[at : at + len(tokens)] = [True] * len(tokens)
+    return marks
+
+
+@lru_cache(maxsize=1 << 10)
+def _cut_keywords(keywords: frozenset[str]) -> dict[str, list[tuple[str, ...]]]:
+    """Return the keywords of several tokens, by their first."""
+    longer = defaultdict(list)
+    for keyword in keywords:
+        if len(tokens := tuple(_TOKEN.findall(keyword))) > 1:
+            longer[tokens[0]].append(tokens)
+    return longer
 
 
 def _list_alternate_names(pool: Pool) -> dict[str, list[str]]:

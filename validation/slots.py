@@ -68,6 +68,11 @@ def fold_slot_name(name: str) -> str:
     return "_".join(re.findall(r'[^\s\0-\x1f";]+', name.lower().replace(",", "/")))
 
 
+def split_keywords(text: str) -> tuple[str, ...]:
+    """Chinese and Japanese lists have commas and a semicolon of their own."""
+    return tuple(re.findall(r"[^\s,;|\u3001\uff0c\uff1b]+", text.lower()))
+
+
 def guess_slot(name: str, *, label: str = "") -> Slot:
     """Return a list-valued slot for a name that nobody has defined."""
     bare = name.partition(":")[2] if find_entity_type(name) else name

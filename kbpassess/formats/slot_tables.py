@@ -1,6 +1,5 @@
 """An evaluation's own slots, as a table."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import asdict, replace
 
@@ -8,7 +7,7 @@ from kbpassess.formats import limits
 from kbpassess.formats.grids import Columns, Record, choose_grids, open_grids, spell
 from kbpassess.formats.problems import BadInputError, Report, quote
 from kbpassess.formats.spreadsheets import restore_text, write_csv
-from validation.slots import FILLER_TYPES, Slot, fold_slot_name, guess_slot
+from validation.slots import FILLER_TYPES, Slot, fold_slot_name, guess_slot, split_keywords
 
 _COLUMNS = Columns(
     {
@@ -87,7 +86,7 @@ def _parse_slot(record: Record) -> Slot:
     claim = cells["claim"] or guess.claim
     if "{entity}" not in claim or "{filler}" not in claim:
         raise BadInputError(f"The claim {quote(claim)} lacks a part.", "Put {entity} and {filler} in it.")
-    keywords = tuple(re.findall(r"[^\s,;|]+", cells["keywords"].lower())) if "keywords" in record else guess.keywords
+    keywords = split_keywords(cells["keywords"]) if "keywords" in record else guess.keywords
     return replace(
         guess, claim=claim, definition=cells["definition"], single=single, filler_type=filler_type, keywords=keywords
     )

@@ -30,7 +30,7 @@ def save_slot(evaluation: Evaluation, values: Mapping[str, Any], *, pk: int | No
         if missing := [mark for mark in ("{entity}", "{filler}") if mark not in slot.claim]:
             raise Refusal(f"The claim lacks {' and '.join(missing)}. Write it like “{{entity}} owns {{filler}}”.")
         slot.claim = slot.claim.removesuffix(".")
-        slot.keywords = list(dict.fromkeys(" ".join(slot.keywords).lower().replace(",", " ").split()))
+        slot.keywords = list(dict.fromkeys(records.split_keywords(" ".join(slot.keywords))))
         slot.save()
     return slot
 

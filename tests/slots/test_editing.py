@@ -18,10 +18,10 @@ def send(admin, method, route, *arguments, **body):
 
 
 def test_a_slot_can_be_added_renamed_and_deleted_while_it_has_no_responses(empty, admin):
-    admin.post("add-slot", **OWNS, keywords="Bought, owner bought")
+    admin.post("add-slot", **OWNS, keywords="Bought, owner bought 收购、持有")
     slot = empty.slots.get()
-    assert (slot.claim, slot.keywords) == ("{entity} owns {filler}", ["bought", "owner"])
-    assert 'value="bought owner"' in admin.read("edit-slot", slot.pk).text
+    assert (slot.claim, slot.keywords) == ("{entity} owns {filler}", ["bought", "owner", "收购", "持有"])
+    assert 'value="bought owner 收购 持有"' in admin.read("edit-slot", slot.pk).text
     admin.post("edit-slot", slot.pk, **OWNS | {"name": "holds"})
     assert empty.slots.get().name == "holds"
     admin.post("delete-slot", slot.pk)

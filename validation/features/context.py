@@ -1,10 +1,9 @@
 """What the sentence around a filler says."""
 
 from bisect import bisect_left
-from collections.abc import Collection
 from functools import lru_cache
 
-from validation.passages import Passage
+from validation.passages import Passage, mark_keywords
 
 _STEPS = (0, 1, 2, 4, 7, 12, 20)
 
@@ -53,20 +52,20 @@ def describe_citation(passage: Passage | None) -> list[str]:
     return [sign for sign, holds in signs.items() if holds]
 
 
-def describe_keywords(passage: Passage | None, own: Collection[str], others: Collection[str]) -> list[str]:
+def describe_keywords(passage: Passage | None, own: frozenset[str], others: frozenset[str]) -> list[str]:
     """`others` are the keywords of other slots that take such fillers."""
     if passage is None:
         return []
-    (start, stop), words = passage.filler_at, passage.words
-    before, after = words[:start][::-1], words[stop:]
-    nearest = next((gap for gap, word in enumerate(before) if word in own), None)
-    rival = next((gap for gap, word in enumerate(before) if word in others and word not in own), None)
+    (start, stop), is_own = passage.filler_at, mark_keywords(passage.words, own)
+    before, is_other = is_own[:start][::-1], mark_keywords(passage.words[:start], others)[::-1]
+    nearest = next((gap for gap, holds in enumerate(before) if holds), None)
+    rival = next((gap for gap, holds in enumerate(is_other) if holds and not before[gap]), None)
     signs = {
         f"a keyword is {_round(nearest or 0)} tokens before the filler": nearest is not None,
-        "a keyword follows the filler closely": any(word in own for word in after[:4]),
-        "a keyword stands between entity and filler": any(word in own for word in passage.between),
-        "a keyword is in the filler": any(word in own for word in words[start:stop]),
-        "no keyword is in the sentence": not any(word in own for word in words),
+        "a keyword follows the filler closely": any(is_own[stop : stop + 4]),
+        "a keyword stands between entity and filler": any(is_own[slice(*passage.between_at)]),
+        "a keyword is in the filler": any(is_own[start:stop]),
+        "no keyword is in the sentence": not any(is_own),
         "another slot's keyword is nearer": rival is not None and rival < (10 if nearest is None else nearest),
     }
     return [sign for sign, holds in signs.items() if holds]

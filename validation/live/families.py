@@ -104,7 +104,7 @@ def describe_pool(pool: Pool, kinship: Kinship) -> dict[str, Columns]:
 def describe_text(pool: Pool, passages: list[Passage | None], has_document: Bools) -> dict[str, Columns]:
     """Return the families that are read from documents. Their rows are empty where there is no passage."""
     own = {name: frozenset(slot.keywords) for name, slot in pool.slots.items()}
-    by_type: dict[str, set[str]] = defaultdict(set)
+    by_type: dict[str, frozenset[str]] = defaultdict(frozenset)
     for slot in pool.slots.values():
         by_type[slot.filler_type] |= own[slot.name]
 

@@ -11,7 +11,7 @@ from linking.names import fold, list_words, make_acronym
 from validation.features.votes import tabulate_teams
 from validation.gazetteers import LABELS, fits_type, is_date, label_filler
 from validation.parsing import Parser
-from validation.passages import Passage
+from validation.passages import Passage, mark_keywords
 from validation.pool import Pool
 
 Features = dict[str, Floats]
@@ -79,7 +79,7 @@ def describe_context(pool: Pool, passages: Sequence[Passage | None], parser: Par
     """Return the contextual features. The distance is in arcs or else in tokens, and 0 without the entity."""
     keywords = {name: frozenset(slot.keywords) for name, slot in pool.slots.items()}
     has_keyword = [
-        passage is not None and not keywords[response.slot].isdisjoint(passage.words)
+        passage is not None and any(mark_keywords(passage.words, keywords[response.slot]))
         for response, passage in zip(pool.responses, passages, strict=True)
     ]
     links = {row: (p.sentence, p.entity, p.filler) for row, p in enumerate(passages) if p and p.entity}

@@ -8,6 +8,7 @@ from sklearn.metrics import roc_auc_score
 from kbpassess.formats.collection import read_collection
 from tests.installation import SAMPLE
 from tests.validation.tiny import make_pool, say
+from validation.features.context import describe_keywords
 from validation.paper import rules
 from validation.paper.features import ANSWER_VOTES, DISTANCE, KEYWORD, SYSTEM_VOTES, describe_context, describe_pool
 from validation.paper.selection import INTERCEPT
@@ -73,6 +74,18 @@ def test_context_is_found_without_a_justification():
     pool = make_pool([say("Ivo"), say("Una"), say("Nobody")], documents=DOCUMENTS)
     context = describe_context(pool, read_passages(pool), None)
     assert (context[KEYWORD].tolist(), context[DISTANCE].tolist()) == ([1, 0, 0], [4, 0, 0])
+
+
+def test_a_keyword_of_several_characters_is_found_in_unspaced_text():
+    documents = {"D1": "Maren Quill的儿子是Ivo。", "D2": "Maren Quill的女儿和孙子是Pia。"}
+    pool = make_pool([say("Ivo"), say("Pia", docid="D2")], documents=documents)
+    pool = replace(pool, slots={"per:children": replace(pool.slots["per:children"], keywords=("儿子",))})
+    passages = read_passages(pool)
+    assert describe_context(pool, passages, None)[KEYWORD].tolist() == [1, 0]
+    assert [describe_keywords(passage, frozenset({"儿子"}), frozenset({"孙子"})) for passage in passages] == [
+        ["a keyword is up to 1 tokens before the filler", "a keyword stands between entity and filler"],
+        ["no keyword is in the sentence", "another slot's keyword is nearer"],
+    ]
 
 
 def test_the_second_step_filters_a_filler_far_from_the_entity():
