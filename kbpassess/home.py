@@ -36,12 +36,3 @@ def load_secret_key(home: Path) -> str:
             draft.write_text(secrets.token_urlsafe(50))
             draft.replace(path)
     return path.read_text().strip()
-
-
-def flush_to_disk(path: Path) -> None:
-    """Make a file's content, or a folder's list of names, survive a power cut."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

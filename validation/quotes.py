@@ -25,15 +25,15 @@ _UNPOINTED = str.maketrans("", "", POINTS)
 _LONGEST_GAP = 500
 
 
-def find_quote(text: str, quote: str, *, near: int = 0) -> Range | None:
+def find_quote(text: str, quote: str) -> Range | None:
     """Find a quote, with white space, quotation marks, vowel points and case set aside. An ellipsis is a short gap."""
     folded, starts, stops = _fold_document(text)
     whole = _fold(quote)[0]
     parts = [part for piece in _ELLIPSIS.split(quote) if (part := _fold(piece)[0])]
     for pieces in ([whole], parts) if parts else ():
-        found = [_follow(folded, pieces, match.start()) for match in re.finditer(re.escape(pieces[0]), folded)]
-        if ranges := [(starts[span[0]], stops[span[1] - 1]) for span in found if span]:
-            return min(ranges, key=lambda span: max(span[0] - near, near - span[1] + 1, 0))
+        for match in re.finditer(re.escape(pieces[0]), folded):
+            if span := _follow(folded, pieces, match.start()):
+                return starts[span[0]], stops[span[1] - 1]
     return None
 
 

@@ -16,9 +16,9 @@ from kbpassess.backups import schema
 from kbpassess.backups.manifest import FORMAT, HOME, MANIFEST, Manifest, name_table
 from kbpassess.backups.rows import load_rows
 from kbpassess.errors import Refusal
-from kbpassess.home import SECRET_FILE, flush_to_disk, hold_home_lock
+from kbpassess.home import SECRET_FILE, hold_home_lock
 from kbpassess.jobs.runner import Progress
-from linking.scratch import open_scratch
+from linking.scratch import flush_to_disk, open_scratch
 
 _ADVICE = "Restore into a new KBPASSESS_HOME and, on PostgreSQL, a new database."
 

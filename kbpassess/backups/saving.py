@@ -17,11 +17,11 @@ from kbpassess.backups.manifest import FORMAT, HOME, MANIFEST, Manifest, name_ta
 from kbpassess.backups.rows import write_rows
 from kbpassess.errors import Refusal
 from kbpassess.formats.collection import Warn
-from kbpassess.home import SECRET_FILE, flush_to_disk
+from kbpassess.home import SECRET_FILE
 from kbpassess.jobs.runner import Progress
 from kbpassess.snapshots import read_snapshot
 from linking.base.folders import list_indexes, locate_files
-from linking.scratch import open_scratch
+from linking.scratch import flush_to_disk, open_scratch
 
 
 def save_backup(path: Path, progress: Progress, warn: Warn) -> Manifest:

@@ -46,7 +46,7 @@ def link(folder: Path, out: Path, kb: Path | None, train: Path | None, method: s
     warn(f"Wrote {count(len(links), 'link')}, {nils:,} of them NIL.")
 
 
-def print_diagnostics(linking_set: LinkingSet, method: str = DEFAULT) -> None:
+def print_diagnostics(linking_set: LinkingSet) -> None:
     """Link the set with the shipped model and no votes, and print the papers' tables as TSV, a blank line between."""
     from dataclasses import replace
 
@@ -57,10 +57,10 @@ def print_diagnostics(linking_set: LinkingSet, method: str = DEFAULT) -> None:
     if not judged:
         raise Refusal("No query has a gold link, so there is nothing to diagnose. Add queries.xml and links.tab.")
     base = _open_base(linking_set)
-    proposals = _propose(base, replace(linking_set, runs=[]), method, None)
+    proposals = _propose(base, replace(linking_set, runs=[]), DEFAULT, None)
     with show_progress() as progress:
         progress(1, "Finding where links were lost")
-        tables = diagnose(base, study(base, judged, linking_set.documents), proposals, linking_set.gold, method)
+        tables = diagnose(base, study(base, judged, linking_set.documents), proposals, linking_set.gold, DEFAULT)
     forms = {float: "{:.4f}", type(None): "-"}
     for table in tables:
         click.echo(f"\n# {table.title}. {table.note}")

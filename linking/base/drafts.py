@@ -1,11 +1,10 @@
 """Makes a folder appear whole or not at all."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from linking.scratch import open_scratch
+from linking.scratch import flush_to_disk, open_scratch
 
 
 @contextmanager
@@ -15,16 +14,8 @@ def draft_folder(folder: Path) -> Iterator[Path]:
         (draft := scratch / "draft").mkdir()
         yield draft
         for path in [*draft.rglob("*"), draft]:
-            _flush(path)
+            flush_to_disk(path)
         if folder.exists():
             folder.rename(scratch / "replaced")
         draft.rename(folder)
-        _flush(folder.parent)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+        flush_to_disk(folder.parent)

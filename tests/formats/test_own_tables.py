@@ -197,7 +197,7 @@ def test_documents_keep_every_character(read, text):
 
 @given(texts, texts, texts)
 def test_any_stretch_of_a_document_is_found_where_it_is(before, middle, after):
-    quote = f"Q{middle}Z"
+    quote = f"Q7x9w{middle}Z"
     text = f"{before} {quote} {after}"
-    start, stop = find_quote(text, quote, near=len(before) + 1)
+    start, stop = find_quote(text, quote)
     assert text[start:stop] == quote

@@ -65,9 +65,7 @@ def indicate(rows: Iterable[Sequence[str]], *, softened: bool = False) -> Column
     return Columns(names, patterns)
 
 
-def indicate_cases(
-    cases: Iterable[Key], describe: Callable[[Key], Sequence[str]], *, softened: bool = False
-) -> Columns:
+def indicate_cases(cases: Iterable[Key], describe: Callable[[Key], Sequence[str]]) -> Columns:
     """Like `indicate`, with a row for each case. Equal cases are described once."""
     distinct, row = find_distinct(cases)
-    return indicate(map(describe, distinct), softened=softened).select(row)
+    return indicate(map(describe, distinct)).select(row)
