@@ -9,11 +9,14 @@ from dataclasses import dataclass
 from itertools import compress, islice
 
 import numpy as np
+from scipy.optimize import brentq
+from scipy.special import expit, logit
 
 from linking.arrays import Bools, Floats, Ints
 from linking.names import compare_names, fold
 from linking.places import identify_country
 from validation.hops import count_hops, mark_rooted, name_child
+from validation.live.strategy import Live
 from validation.paper.rules import THRESHOLD
 from validation.paper.strategy import Paper
 from validation.pool import Judgments, Pool
@@ -28,6 +31,8 @@ _TOLD_APART_BY_ANY_WORD = frozenset({"alias", "title", "number", "url"})
 _COUNTRIES = frozenset({"country", "origin"})
 _MOST_COMPARISONS = 100
 """A filler is held against only the likeliest facts of its kit, so that a huge kit costs no quadratic time."""
+LEAST_RIGHT = 0.1
+"""The share of a pool that is taken to be right at least. The poorest TAC pool, that of 2010, was 88% wrong."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,8 @@ def filter_pool(pool: Pool, name: str, setup: Setup) -> Filter:
     strategy = build_strategy(name, pool, setup)
     ranking = strategy.rank(Judgments(len(pool)))
     confidence = ranking.confidence.astype(float)
+    if isinstance(strategy, Live):
+        confidence = temper(confidence)
     if pool.layout.is_cold_start:
         confidence = _discount_by_parents(pool, confidence)
     leader = find_leaders(pool, confidence)
@@ -62,6 +69,17 @@ def filter_pool(pool: Pool, name: str, setup: Setup) -> Filter:
     stages = [strategy.first_step, strategy.second_step] if isinstance(strategy, Paper) else []
     steps = {f"Step {number} at {THRESHOLD}": stage >= THRESHOLD for number, stage in enumerate(stages, 1)}
     return Filter(ranking.method, threshold, confidence >= threshold, steps, Run(MERGED, MERGED, lines))
+
+
+def temper(confidence: Floats) -> Floats:
+    """Flatten the odds, keeping their order, until they expect `LEAST_RIGHT` of the pool to be right.
+
+    A model that expects less has most likely met runs unlike those it was trained on, and is too sure of itself.
+    """
+    odds = logit(confidence.clip(1e-12, 1 - 1e-12))
+    if expit(odds).mean() >= LEAST_RIGHT:
+        return confidence
+    return np.asarray(expit(odds * brentq(lambda scale: expit(odds * scale).mean() - LEAST_RIGHT, 0, 1)))
 
 
 def _discount_by_parents(pool: Pool, confidence: Floats) -> Floats:

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from validation.collection import Collection
 from validation.filter_effects import measure_effects
-from validation.filtering import Filter, choose_threshold, expect_answers, find_leaders
+from validation.filtering import LEAST_RIGHT, Filter, choose_threshold, expect_answers, find_leaders, temper
 from validation.layouts import LAYOUTS
 from validation.records import KeyRow, Response, Run, RunLine, Verdict
 from validation.slots import tac_slots
@@ -67,3 +67,10 @@ def test_a_fact_that_one_team_alone_found_suggests_another_that_none_did():
     [run] = collection.runs
     pool = replace(collection, runs=[run, replace(run, name="wren2"), Run("heron1", "heron", run.lines[:1])]).pool
     assert expect_answers(pool, np.array([0.5, 0.25]), np.arange(2)) == 0.5 + 2 * 0.25
+
+
+def test_confidences_that_expect_almost_nothing_are_flattened_in_order_and_others_are_kept():
+    timid = np.array([0.0, 0.001, 0.01, 0.02, 0.2])
+    assert temper(timid).mean() == pytest.approx(LEAST_RIGHT)
+    assert (np.diff(temper(timid)) > 0).all()
+    assert temper(timid * 4).tolist() == (timid * 4).tolist()
