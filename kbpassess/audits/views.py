@@ -22,7 +22,12 @@ AUDIT_ACTIONS: dict[str, Callable[[Evaluation], object]] = {
 
 @require_role(Role.ADMIN)
 def show_progress(request: HttpRequest, member: Membership) -> HttpResponse:
-    return render(request, "audits/progress.html", describe_progress(member.evaluation))
+    evaluation = member.evaluation
+    page = describe_progress(evaluation)
+    is_unmeasured = page["tally"].total and "outlook" not in page and not page["job"]
+    if is_unmeasured and not evaluation.layout.is_cold_start:
+        page["job"] = request_job(evaluation, "estimate")
+    return render(request, "audits/progress.html", page)
 
 
 @require_role(Role.ADMIN)

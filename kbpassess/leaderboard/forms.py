@@ -48,7 +48,7 @@ class Filters(forms.Form):
 
 
 class SlotFilters(Filters):
-    anydoc = forms.BooleanField(label="Any document", required=False)
+    anydoc = forms.BooleanField(label="Ignore the cited document", required=False)
     ignoreoffsets = forms.BooleanField(label="Ignore offsets", required=False)
     nocase = forms.BooleanField(label="Ignore letter case", required=False)
 

@@ -9,10 +9,12 @@ from kbpassess.errors import Refusal
 from kbpassess.evaluations.access import require_role
 from kbpassess.evaluations.models import Membership, Role
 from kbpassess.paging import paginate, read_filters
+from kbpassess.pool.models import VERDICT_LABELS
 from kbpassess.quality.cases import count_disputed
 from kbpassess.releases.differences import Change
 from kbpassess.releases.freezing import make_release
 from kbpassess.releases.reading import compare_releases, select_releases, send_file
+from kbpassess.reports.summary import tally_pool
 
 _CHANGES = {
     Change.ADDED: "Added",
@@ -24,7 +26,7 @@ _LINK_CHANGES = _CHANGES | {Change.VERDICT: "Changed link or type", Change.CLASS
 
 
 class ReleaseForm(forms.Form):
-    name = forms.CharField(max_length=60, widget=forms.TextInput({"placeholder": "v1.0"}))
+    name = forms.CharField(max_length=60, widget=forms.TextInput({"placeholder": "Such as v1.0"}))
     note = forms.CharField(label="Note (optional)", max_length=300, required=False)
     accept_disagreements = forms.BooleanField(required=False)
 
@@ -53,7 +55,8 @@ def list_releases(request: HttpRequest, member: Membership) -> HttpResponse:
             messages.success(request, f"Released {release.name}.")
             return redirect("releases", evaluation.name)
     page = paginate(request, select_releases(evaluation))
-    context = {"form": form, "page": page, "disagreements": count_disputed(evaluation)}
+    unjudged = 0 if evaluation.is_linking else tally_pool(evaluation).unjudged
+    context = {"form": form, "page": page, "disagreements": count_disputed(evaluation), "unjudged": unjudged}
     return render(request, "releases/list.html", context)
 
 
@@ -69,7 +72,7 @@ def show_changes(request: HttpRequest, member: Membership) -> HttpResponse:
     counts = Counter(difference.change for difference in differences)
     listed = [(labels[d.change], d) for d in differences if chosen.get("change") in (None, d.change)]
     context = {"form": form, "counts": [(labels[c], counts[c]) for c in labels], "page": paginate(request, listed)}
-    return render(request, "releases/changes.html", context)
+    return render(request, "releases/changes.html", context | {"verdicts": VERDICT_LABELS})
 
 
 @require_role(Role.ADMIN, task=None)

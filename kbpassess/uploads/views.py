@@ -19,6 +19,7 @@ from kbpassess.links.summary import find_working, list_missing, list_stopped
 from kbpassess.paging import paginate
 from kbpassess.pool.models import Run
 from kbpassess.pool.runs import revise_run
+from kbpassess.reports.summary import tally_pool
 from kbpassess.uploads.models import Upload
 from kbpassess.uploads.receiving import receive_files
 
@@ -83,7 +84,7 @@ def show_upload(request: HttpRequest, member: Membership, pk: int) -> HttpRespon
         context |= {"missing": list_missing(evaluation), "stopped": list_stopped(evaluation)}
     elif upload.changes:
         context["working"] = evaluation.jobs.filter(kind="rank", state__in=Job.UNFINISHED).order_by("pk").first()
-        context["can_judge"] = evaluation.runs.filter(state=Run.State.CURRENT).exists()
+        context["tally"] = None if context["working"] else tally_pool(evaluation)
     return render(request, "uploads/report.html", context)
 
 

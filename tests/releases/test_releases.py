@@ -42,6 +42,12 @@ def test_a_bad_or_used_name_is_refused(evaluation, admin, ids, name, reason):
     assert evaluation.releases.count() == 1
 
 
+def test_the_form_says_what_a_release_would_leave_out(evaluation, admin, ids):
+    unjudged = admin.read("releases").context["unjudged"]
+    admin.judge(ids["Ivo Vesk"])
+    assert f"{unjudged - 1} unjudged responses will be left out" in admin.read("releases").text
+
+
 def test_an_empty_key_is_not_released(empty, admin):
     assert "The key is empty" in admin.post("releases", name="v1").text
     assert "Nothing to compare" in admin.read("release-changes").text
