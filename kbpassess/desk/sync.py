@@ -91,4 +91,4 @@ def _deal_practice(member: Membership, kind: Kind, in_hand: list[int]) -> dict[s
 
 
 def _render(member: Membership, folder: str, template: str, **context: object) -> str:
-    return render_to_string(f"{folder}/{template}", {"evaluation": member.evaluation, **context})
+    return render_to_string(f"{folder}/{template}", {"evaluation": member.evaluation, "member": member, **context})

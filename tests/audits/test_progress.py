@@ -35,6 +35,13 @@ def judge_sample(admin):
     return admin.read("progress")
 
 
+def test_the_first_visit_measures_without_being_asked(evaluation, admin):
+    assert admin.read("progress").context["job"].is_unfinished
+    finish_jobs(evaluation)
+    assert "Start an audit" in admin.read("progress").text
+    assert evaluation.jobs.filter(kind="estimate").count() == 1
+
+
 def test_an_empty_pool_cannot_be_audited(empty, admin):
     assert "The pool is empty" in press(admin, "update").text
     assert "nothing to audit" in admin.post("change-audit", do="start").text
