@@ -63,10 +63,11 @@ def deal_cards(address: str) -> None:
 
 def wait_for_health() -> None:
     """`doctor` succeeds only once both workers have started."""
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + 180
     while (doctor := subprocess.run([PROGRAM, "doctor"], capture_output=True, text=True)).returncode:
         if time.monotonic() > deadline:
             sys.exit(doctor.stdout + doctor.stderr)
+        time.sleep(2)  # Workers give way to other processes, this one included.
 
 
 def main() -> None:
