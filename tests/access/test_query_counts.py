@@ -76,6 +76,8 @@ def lengthen_lists(task, admin, assessor, turn):
     make_release(admin.member, name=f"turn-{turn}", accept_disagreements=True)
     request_job(evaluation, "score", flags=0)
     request_job(evaluation, "survey")
+    if task == SLOTS:  # Or the first visit to the progress page would ask for it, and the second have more to show.
+        request_job(evaluation, "estimate")
     marsh.finish(evaluation)
 
 
