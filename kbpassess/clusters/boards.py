@@ -42,7 +42,8 @@ class Board(NamedTuple):
 
     `confirmed_by` is a username, or empty unless the clusters are as they were confirmed. `clashes` holds disputes
     and contradictions, and `mentions` the mentions that their statements name by primary key. `pending` counts the
-    mentions that wait for a worker to give them a cluster; `name.is_stale` says that a run is due.
+    mentions that wait for a worker to give them a cluster; `name.is_stale` says that a run is due. `set_apart` holds
+    the mentions that a person has said differ from another, which alone does not place them.
     """
 
     name: Name
@@ -52,6 +53,7 @@ class Board(NamedTuple):
     clashes: list[Clash]
     mentions: dict[int, Mention]
     pending: int
+    set_apart: set[int]
 
     @property
     def is_confirmed(self) -> bool:
@@ -91,6 +93,7 @@ def load_board(evaluation: Evaluation, name_pk: int) -> Board:
         clashes=clashes,
         mentions=Mention.objects.in_bulk(named),
         pending=len(state.names.keys() - state.places.keys()),
+        set_apart={end for tie in state.ties if not tie.is_same for end in tie[:2]},
     )
 
 

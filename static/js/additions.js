@@ -1,6 +1,7 @@
 // Adding an answer from the text of the whole document.
 
 import { act } from "./desk.js";
+import { quote } from "./notices.js";
 import { closeReader } from "./reader.js";
 
 const pane = document.getElementById("document-text");
@@ -47,6 +48,6 @@ pane.addEventListener("submit", (event) => {
   const sources = [...pane.querySelectorAll("[data-docid]")];
   const source = sources.find(({ textContent }) => textContent.replace(/\s+/g, " ").includes(filler)) ?? sources[0];
   const citation = cited ?? { docid: source.dataset.docid };
-  act({ type: "add", item: form.dataset.item, slot, filler, ...citation }, { says: `Added: “${filler}”`, tone: "correct" });
+  act({ type: "add", item: form.dataset.item, slot, filler, ...citation }, { says: `Added: ${quote(filler)}`, tone: "correct" });
   closeReader();
 });

@@ -2,7 +2,7 @@
 
 import { onCommand } from "./commands.js";
 import { act, onUndo } from "./desk.js";
-import { say } from "./notices.js";
+import { isolate, quote, say } from "./notices.js";
 import { outbox } from "./outbox.js";
 import { enableReader } from "./reader.js";
 import { findCurrent, goTo, listChosen, listOptions, mayChange, select, workspace } from "./workspace.js";
@@ -21,10 +21,10 @@ export const isReady = () => Boolean(findCurrent()) && mayChange({ needsFreshPag
 export function move(options, column) {
   const moving = options.filter((option) => findColumn(option)?.dataset.column !== column.dataset.column);
   if (!isReady()) return;
-  if (!moving.length) return say(`That is in ${column.dataset.label} already.`);
-  const subject = moving.length === 1 ? `“${moving[0].dataset.name}”` : `${moving.length} ${board.cards}`;
+  if (!moving.length) return say(`That is in ${isolate(column.dataset.label)} already.`);
+  const subject = moving.length === 1 ? quote(moving[0].dataset.name) : `${moving.length} ${board.cards}`;
   const items = moving.map((option) => option.dataset.item);
-  act(board.writeMove(items, column.dataset.column), { says: `Moved ${subject} to ${column.dataset.label}`, first: moving[0].id });
+  act(board.writeMove(items, column.dataset.column), { says: `Moved ${subject} to ${isolate(column.dataset.label)}`, first: moving[0].id });
   select([]);
   return board.afterMove?.(moving);
 }
@@ -33,7 +33,7 @@ export function merge(columns) {
   const distinct = [...new Set(columns)].filter((column) => column && column.dataset.column !== NEW);
   if (!isReady()) return;
   if (distinct.length < 2) return say(`To merge ${board.columns}, first select a card in each with Space.`, "warning");
-  const says = `Merged ${distinct.map((column) => column.dataset.label).join(" and ")}`;
+  const says = `Merged ${distinct.map((column) => isolate(column.dataset.label)).join(" and ")}`;
   act(board.writeMerge(distinct.map((column) => column.dataset.column)), { says });
   return select([]);
 }

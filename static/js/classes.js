@@ -4,6 +4,7 @@ import "./additions.js";
 import { findColumn, isReady, runBoard } from "./board.js";
 import { onCommand } from "./commands.js";
 import { act } from "./desk.js";
+import { isolate } from "./notices.js";
 import { findCurrent, workspace } from "./workspace.js";
 
 const kit = workspace.dataset.hold;
@@ -12,7 +13,7 @@ onCommand("known", () => {
   const column = findColumn(findCurrent());
   if (!column || !isReady()) return;
   const known = !("known" in column.dataset);
-  const says = `${column.dataset.label} is ${known ? "" : "not "}in the knowledge base`;
+  const says = `${isolate(column.dataset.label)} is ${known ? "" : "not "}in the knowledge base`;
   act({ type: "known", kit, class: column.dataset.column, known }, { says });
 });
 

@@ -3,7 +3,7 @@
 import { NEW, findColumn, isReady, merge, move, runBoard } from "./board.js";
 import { onCommand } from "./commands.js";
 import { act } from "./desk.js";
-import { say } from "./notices.js";
+import { isolate, quote, say } from "./notices.js";
 import { enableSearch } from "./search.js";
 import { findCurrent, goTo, listChosen, listOptions, mayChange, redraw, redrawWith, workspace } from "./workspace.js";
 
@@ -43,7 +43,7 @@ enableSearch("merge-with", findCluster, (found) => merge([findCluster(), found])
 enableSearch("search", findCluster, ({ dataset: entry }) => {
   if (!isReady()) return;
   const { column, label, size } = findCluster().dataset;
-  const says = `Linked ${label} (${size} ${size === "1" ? "mention" : "mentions"}) to ${entry.title}`;
+  const says = `Linked ${isolate(label)} (${size} ${size === "1" ? "mention" : "mentions"}) to ${isolate(entry.title)}`;
   act({ type: "link-cluster", cluster: column, link: entry.link, entity_type: entry.type }, { says, tone: "correct" });
 });
 
@@ -64,14 +64,15 @@ labelForm.addEventListener("submit", (event) => {
   labelDialog.close();
   const label = labelForm.label.value.trim();
   if (label === labelled.given) return;
-  const says = label ? `${labelled.column} is “${label}”` : `${labelled.column} has no label`;
+  const says = label ? `${labelled.column} is ${quote(label)}` : `${labelled.column} has no label`;
   act({ type: "label", cluster: labelled.column, label }, { says });
 });
 
 onCommand("clashes", () => {
-  const clash = workspace.querySelector(".clash");
-  clash.scrollIntoView({ block: "nearest" });
-  clash.querySelector("button")?.focus();
+  const buttons = [...workspace.querySelectorAll(".clash button")];
+  const next = buttons[(buttons.indexOf(document.activeElement) + 1) % buttons.length];
+  (next?.closest(".clash") ?? workspace.querySelector(".clash")).scrollIntoView({ block: "nearest" });
+  next?.focus();
 });
 for (const type of ["withdraw", "settle"]) {
   onCommand(type, (control) => {

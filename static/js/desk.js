@@ -1,7 +1,7 @@
 // What all judging screens share: acting and undoing, marks, flags, and keeping their holds alive.
 
 import { onCommand } from "./commands.js";
-import { say } from "./notices.js";
+import { quote, say } from "./notices.js";
 import { outbox } from "./outbox.js";
 
 const DOUBLE_PRESS_MS = 250;
@@ -71,7 +71,7 @@ export function enableFlags(findItem) {
     dialog.close();
     const note = form.note.value.trim();
     if (note === item.dataset.flag) return;
-    const says = `${note ? "Flagged" : "Flag taken down"}: “${item.dataset.name}”`;
+    const says = `${note ? "Flagged" : "Flag taken down"}: ${quote(item.dataset.name)}`;
     act({ type: "flag", item: item.dataset.item, note }, { says, flagged: item.dataset.item, before: item.dataset.flag });
     showFlag(item, note);
   });

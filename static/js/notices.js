@@ -22,6 +22,10 @@ export function showConnection(text = "", { loggedOut = false } = {}) {
   banner.querySelector("a").hidden = !loggedOut;
 }
 
+/** Wraps a user's words as <bdi> would, so that right-to-left ones do not reorder the sentence around them. */
+export const isolate = (text) => `\u2068${text}\u2069`;
+export const quote = (text) => `“${isolate(text)}”`;
+
 /** Says what just happened, on the status line of a judging screen. */
 export function say(text, tone = "") {
   Object.assign(document.getElementById("said"), { textContent: text, className: `grow ${tone}` });

@@ -2,7 +2,7 @@
 
 import { onCommand } from "./commands.js";
 import { act, enableFlags, isDoublePress, onUndo, showFlag } from "./desk.js";
-import { say } from "./notices.js";
+import { quote, say } from "./notices.js";
 import { outbox } from "./outbox.js";
 import { closeReader, enableReader } from "./reader.js";
 
@@ -78,7 +78,7 @@ export function runQueue(judge) {
     }),
   );
   onCommand("skip", (control, event) =>
-    advance(control, event, (card) => act({ type: "skip", item: card.id }, { says: `Skipped: “${findItem().dataset.name}”`, cards: [card] })),
+    advance(control, event, (card) => act({ type: "skip", item: card.id }, { says: `Skipped: ${quote(findItem().dataset.name)}`, cards: [card] })),
   );
   onCommand("recall", () => outbox.push({ type: "recall" }));
   onUndo(restore);

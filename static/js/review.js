@@ -4,6 +4,7 @@ import { enableAlike, offerAlike, withdrawOffer } from "./alike.js";
 import { runCommand } from "./commands.js";
 import { act } from "./desk.js";
 import { runItem } from "./item.js";
+import { isolate, quote } from "./notices.js";
 import { decideTogether, runQueue } from "./queue.js";
 import { enableSearch } from "./search.js";
 
@@ -14,8 +15,8 @@ function link(control, item, memo = {}) {
   const { link, title } = control.dataset;
   const type = item.querySelector("select[name=type]").value || control.dataset.type || item.dataset.type;
   const decision = { item: Number(item.dataset.item), link, entity_type: type };
-  const outcome = `${title} (${type})`;
-  const says = `“${item.dataset.name}” is ${outcome}`;
+  const outcome = `${isolate(title)} (${type})`;
+  const says = `${quote(item.dataset.name)} is ${outcome}`;
   act({ type: "link", ...decision }, { says, tone: link === "NIL" ? "redundant" : "correct", ...memo });
   withdrawOffer();
   const { proposed, proposedType, decided } = item.dataset;

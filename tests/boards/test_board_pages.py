@@ -1,4 +1,4 @@
-from kbpassess.clusters.storing import add_pairs
+from kbpassess.clusters.storing import add_pairs, store_places, summarise_name
 from tests.clusters.vesks import FILES, confirm, find_board, merge, move, read_ids
 from tests.links import marsh
 
@@ -67,3 +67,14 @@ def test_a_board_says_where_a_document_is_missing(empty, admin):
     admin.post("choose-all-nil")
     marsh.finish(empty)
     assert "The document is missing" in read_board(admin)
+
+
+def test_a_split_mention_keeps_a_mark_when_another_follows_it(clustered, assessor):
+    assert "by a person" not in read_board(assessor).lower()
+    move(assessor, "b")
+    split, follower = (marsh.find(clustered, query_id).placing for query_id in "bc")
+    store_places(clustered, {}, {follower.pk: split.cluster_id}, None)
+    summarise_name(clustered, split.name_id)
+    cards = {card.partition('"')[0]: card for card in read_board(assessor).split('<li id="item-')}
+    assert "Set apart by a person" in cards[str(split.pk)]
+    assert "by a person" not in cards[str(follower.pk)].partition("</li>")[0].lower()

@@ -25,6 +25,7 @@ def test_a_right_to_left_document_is_marked_and_an_answer_is_added_from_it(site,
     )
     expect(page.locator("#added-filler")).to_have_value("איתן צורית")
     press(page, "a", "Enter")
+    expect(page.locator("#said")).to_have_text("Added: “\u2068איתן צורית\u2069”")
     wait_until_saved(page)
     [row] = site.read_key()
     assert row[3:5] == ["איתן צורית", f"d1:{TEXT.index('איתן')}-{TEXT.index(',') - 1}"]
