@@ -7,7 +7,6 @@ from validation.records import RIGHT, Response, Span, Verdict, escape_docid, sor
 DEFAULT_YEAR = 2014
 """The layout of an evaluation whose files show none."""
 
-ONE_HOP_YEARS = range(2010, 2015)
 COLD_START_YEARS = range(2015, 2017)
 
 # Cold Start's tools cut off whatever passes these.

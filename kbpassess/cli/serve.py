@@ -73,6 +73,7 @@ def serve_forever(
     from waitress.server import create_server
 
     from kbpassess.jobs.dispatcher import start_dispatcher
+    from kbpassess.jobs.workers import expect_workers
     from kbpassess.serving import prepare_to_serve
 
     if host != DEFAULT_HOST and not settings.PUBLIC_URL:
@@ -97,6 +98,8 @@ def serve_forever(
     address = settings.PUBLIC_URL or f"http://127.0.0.1:{server.effective_port}"  # type: ignore[union-attr]
     greeting = greet(address)
     start_dispatcher()
+    if lanes:
+        expect_workers()
     with _run_workers(lanes):
         prepare_to_serve()
         click.echo("\n".join([f"kbpassess is at {address}/", *(f"  {line}" for line in greeting), "Ctrl-C stops it."]))

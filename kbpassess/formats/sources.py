@@ -15,7 +15,7 @@ from typing import NamedTuple, Protocol
 from kbpassess.formats import limits
 from kbpassess.formats.problems import BadInputError
 
-_LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini"})
+_LITTER = frozenset({"__macosx", "thumbs.db", "desktop.ini", "sha256sums"})
 _ZIPPED_DOCUMENTS = frozenset({".docx", ".jar", ".ods", ".odt", ".pptx", ".xlsx"})
 # What the standard library raises for a cut, corrupt or encrypted archive.
 DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, tarfile.TarError, zlib.error)

@@ -18,6 +18,19 @@ logger = logging.getLogger(__name__)
 PULSE_SECONDS = 2
 SILENT_SECONDS = 15
 
+_expected_by = 0.0
+
+
+def expect_workers() -> None:
+    """Note that this process has just started its workers, which need a while to report."""
+    global _expected_by
+    _expected_by = time.time() + SILENT_SECONDS
+
+
+def list_overdue_lanes() -> list[Lane]:
+    """Return the silent lanes that are worth a notice."""
+    return list_silent_lanes() if time.time() >= _expected_by else []
+
 
 def list_silent_lanes() -> list[Lane]:
     """Return the lanes from which no worker has taken jobs, or been ready to, of late."""

@@ -14,8 +14,8 @@ from kbpassess.formats.keys import explain_unwritable, write_key
 from kbpassess.formats.own_tables import derive_query_id
 from kbpassess.formats.problems import Report
 from kbpassess.formats.slot_tables import read_slots, write_slots
+from tests.years import ONE_HOP_YEARS
 from validation.evidence import JUSTIFICATION, locate_evidence
-from validation.layouts import ONE_HOP_YEARS
 from validation.quotes import find_quote
 from validation.records import KeyRow, Query, Verdict
 from validation.slots import guess_slot, tac_slots

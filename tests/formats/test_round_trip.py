@@ -15,7 +15,8 @@ from kbpassess.formats.runs import write_run
 from kbpassess.formats.slot_tables import write_slots
 from kbpassess.formats.text import BLANKS
 from kbpassess.formats.verdicts import write_whole_run
-from validation.layouts import LAYOUTS, ONE_HOP_YEARS
+from tests.years import ONE_HOP_YEARS
+from validation.layouts import LAYOUTS
 from validation.records import RIGHT, KeyRow, Query, Run, RunLine, Span
 from validation.slots import ENTITY_TYPES, FILLER_TYPES, Slot, tac_slots
 

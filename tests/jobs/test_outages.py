@@ -60,3 +60,11 @@ def test_only_admins_are_told_of_a_lane_without_a_worker(admin, assessor, settin
     os.utime(tmp_path / "workers" / "quick", (0, 0))
     assert "No worker is taking quick jobs" in admin.read("overview").text
     assert "No worker" not in assessor.read("overview").text
+
+
+def test_workers_that_are_still_starting_cause_no_notice(admin, settings, tmp_path, monkeypatch):
+    settings.HOME = tmp_path
+    monkeypatch.setattr(workers, "_expected_by", 0.0)
+    assert "No worker" in admin.read("overview").text
+    workers.expect_workers()
+    assert "No worker" not in admin.read("overview").text

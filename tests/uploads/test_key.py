@@ -8,7 +8,8 @@ from kbpassess.formats.runs import write_run
 from tests import quill
 from tests.cast import read_key
 from tests.leaderboard.reading import read_runs
-from validation.layouts import LAYOUTS, ONE_HOP_YEARS
+from tests.years import ONE_HOP_YEARS
+from validation.layouts import LAYOUTS
 from validation.records import KeyRow, Run, RunLine, Span, Verdict
 from validation.scoring import Score, Scorer
 from validation.slots import scorer_slots

@@ -3,10 +3,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.years import ONE_HOP_YEARS
 from validation.collection import Collection
 from validation.comparison.bootstrap import bound_scores, compare_runs, measure
 from validation.comparison.counting import MISSED, Ledger
-from validation.layouts import LAYOUTS, ONE_HOP_YEARS
+from validation.layouts import LAYOUTS
 from validation.records import KeyRow, Response, Run, RunLine, Verdict
 from validation.scoring import Leniency
 from validation.slots import Slot

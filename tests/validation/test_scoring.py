@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from validation.layouts import LAYOUTS, ONE_HOP_YEARS
+from tests.years import ONE_HOP_YEARS
+from validation.layouts import LAYOUTS
 from validation.records import RIGHT, KeyRow, Query, Response, Verdict
 from validation.scoring import Leniency, Score, Scorer, list_asked_pairs, merge_duplicates
 from validation.slots import scorer_slots, tac_slots

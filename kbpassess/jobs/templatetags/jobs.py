@@ -1,6 +1,6 @@
 from django import template
 
-from kbpassess.jobs.workers import list_silent_lanes
+from kbpassess.jobs.workers import list_overdue_lanes
 
 register = template.Library()
-register.simple_tag(list_silent_lanes)
+register.simple_tag(list_overdue_lanes)
