@@ -121,7 +121,7 @@ from kbpassess.formats.bases import find_base
 from kbpassess.formats.indexing import ensure_index
 from linking.base import drafts
 
-drafts._flush = lambda path: os.kill(os.getpid(), 9)  # Everything is written, but not yet in its place.
+drafts.flush_to_disk = lambda path: os.kill(os.getpid(), 9)  # Everything is written, but not yet in its place.
 ensure_index(find_base(Path(sys.argv[1], "kb")), Path(sys.argv[1]), lambda share, step: None)
 """
 
