@@ -18,6 +18,7 @@ from kbpassess.backups.rows import load_rows
 from kbpassess.errors import Refusal
 from kbpassess.home import SECRET_FILE, hold_home_lock
 from kbpassess.jobs.runner import Progress
+from kbpassess.work.bulk import analyse_tables
 from linking.scratch import flush_to_disk, open_scratch
 
 _ADVICE = "Restore into a new KBPASSESS_HOME and, on PostgreSQL, a new database."
@@ -110,8 +111,7 @@ def _load_tables(archive: ZipFile, apps: Apps, progress: Progress) -> None:
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
             cursor.execute(statement)
-        if connection.vendor == "postgresql":  # Its planner would take the tables for empty at first.
-            cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, tables))}")
+    analyse_tables(*tables.values())
 
 
 def _swap_secret(scratch: Path, undo: ExitStack) -> None:

@@ -11,7 +11,7 @@ from typing import IO, Any
 from django.db import connection, models
 from django.db.models.functions import Cast
 
-from kbpassess.work.bulk import batch
+from kbpassess.work.bulk import batch, copy_rows
 
 _ROWS_A_LINE = 500
 _PLAIN = (
@@ -38,14 +38,12 @@ def load_rows(model: type[models.Model], file: IO[bytes]) -> None:
     fields: list[Any] = [model._meta.get_field(name) for name in json.loads(file.readline())]
     quote = connection.ops.quote_name
     target = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column) for field in fields)})"
+    if connection.vendor == "postgresql":
+        copy_rows(target, _decode(fields, file))
+        return
     with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
-                for row in _decode(fields, file):
-                    copy.write_row(row)
-        else:
-            for chunk in batch(_decode(fields, file), _ROWS_A_LINE):
-                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", chunk)
+        for chunk in batch(_decode(fields, file), _ROWS_A_LINE):
+            cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(fields))})", chunk)
 
 
 def _encode(values: list[Any]) -> bytes:

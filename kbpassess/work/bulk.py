@@ -65,7 +65,7 @@ def insert_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row], *
             with _copy_aside(model, columns, listed) as aside:
                 cursor.execute(f"INSERT INTO {target} SELECT * FROM {aside} {conflict}")
         else:
-            _copy(target, listed)
+            copy_rows(target, listed)
 
 
 def update_rows(model: type[Model], names: Sequence[str], rows: Iterable[Row]) -> None:
@@ -107,7 +107,8 @@ def _suits_copy(rows: Sequence[Row]) -> bool:
     return connection.vendor == "postgresql" and len(rows) >= COPY_ROWS
 
 
-def _copy(target: str, rows: Iterable[Row]) -> None:
+def copy_rows(target: str, rows: Iterable[Row]) -> None:
+    """Add rows by PostgreSQL's COPY. `target` is a quoted table, perhaps with its columns."""
     with (
         connection.cursor() as cursor,
         connection.wrap_database_errors,
@@ -124,7 +125,7 @@ def _copy_aside(model: type[Model], columns: Sequence[str], rows: Iterable[Row])
         cursor.execute(
             f"CREATE TEMPORARY TABLE aside AS SELECT {', '.join(columns)} FROM {_quote_table(model)} LIMIT 0"
         )
-        _copy("aside", rows)
+        copy_rows("aside", rows)
         yield "aside"
         cursor.execute("DROP TABLE aside")
 
