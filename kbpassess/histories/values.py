@@ -13,11 +13,10 @@ from kbpassess.formats.problems import BadInputError, quote
 from kbpassess.links.models import CLUSTER, Mention
 from kbpassess.pool.models import CLASS, CLASS_MENTION, MIXED, Kit, Response
 from kbpassess.work.models import Authority
-from kbpassess.work.outcomes import BLIND, CHECK, FLAG, PRACTICE, SENT_BACK, VERDICT
+from kbpassess.work.outcomes import BLIND, CHECK, FLAG, PRACTICE, SENT_BACK, SKIP, VERDICT
 from linking.records import NIL, is_nil
 from validation.layouts import Layout
 
-SKIP = "skip:"
 PERSONAL = (BLIND, CHECK, PRACTICE, SKIP)
 """These aspects end in the id of whoever acted, which a history leaves out."""
 

@@ -9,6 +9,7 @@ VERDICT = "verdict"
 """The aspect that finishes a task. Its value holds a `label`, and whatever else the kind of task records."""
 
 FLAG = "flag"
+SKIP = "skip:"
 DISPUTED = "disputed"
 
 SENT_BACK = "sent_back"
@@ -29,7 +30,7 @@ class Vote(NamedTuple):
 
 def name_skip(user_id: int | None) -> str:
     """Skipping is personal, so each person has an aspect of their own."""
-    return f"skip:{user_id}"
+    return f"{SKIP}{user_id}"
 
 
 def name_own(prefix: str, user_id: int | None) -> str:
